@@ -1,0 +1,46 @@
+package dev.factmill.base;
+
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.sql.SparkSession;
+
+/** The Spark session: the one that spark-submit describes, or else one in-process on all cores. */
+public final class Sparks {
+  private Sparks() {}
+
+  /** Starts Spark on first use, so that input can be refused before that cost is paid. */
+  public static SparkSession session() {
+    return SparkSession.getDefaultSession().getOrElse(Sparks::start);
+  }
+
+  public static JavaSparkContext context() {
+    return JavaSparkContext.fromSparkContext(session().sparkContext());
+  }
+
+  /** Stops Spark if it was started. */
+  public static void stop() {
+    if (SparkSession.getDefaultSession().isDefined()) {
+      session().stop();
+    }
+  }
+
+  private static SparkSession start() {
+    SparkConf conf =
+        new SparkConf()
+            .setIfMissing("spark.master", "local[*]")
+            .setIfMissing("spark.app.name", "factmill")
+            .setIfMissing("spark.ui.showConsoleProgress", "false")
+            // Heartbeats carry the progress of running tasks.
+            .setIfMissing("spark.executor.heartbeatInterval", "2s")
+            // A user's columns may differ in letter case alone.
+            .set("spark.sql.caseSensitive", "true");
+    if (conf.get("spark.master").matches("local(\\[.*])?")) {
+      int cores = Runtime.getRuntime().availableProcessors();
+      conf.setIfMissing("spark.ui.enabled", "false")
+          .setIfMissing("spark.driver.host", "127.0.0.1")
+          .setIfMissing("spark.driver.bindAddress", "127.0.0.1")
+          .setIfMissing("spark.sql.shuffle.partitions", Integer.toString(4 * cores));
+    }
+    return SparkSession.builder().config(conf).getOrCreate();
+  }
+}

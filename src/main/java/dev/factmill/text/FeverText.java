@@ -1,0 +1,40 @@
+package dev.factmill.text;
+
+import java.text.Normalizer;
+import java.util.regex.Pattern;
+import org.apache.commons.lang3.StringUtils;
+
+/** The escapes and spacing of FEVER's files (Thorne et al., 2018). Other text passes unchanged. */
+public final class FeverText {
+  private static final String[] ESCAPES = {
+    "-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-", "-COLON-"
+  };
+  private static final String[] CHARACTERS = {"(", ")", "[", "]", "{", "}", ":"};
+  private static final Pattern QUOTED = Pattern.compile("`` ?| ?''(?= |$)");
+  private static final Pattern LOOSE_SPACE =
+      Pattern.compile("(?<=[(\\[]) | (?=([,.;:!?%)\\]]|'s|'|n't)( |$))");
+
+  private FeverText() {}
+
+  /** Brackets and colons for their escapes. */
+  public static String unescape(String text) {
+    return text.indexOf('-') < 0 ? text : StringUtils.replaceEach(text, ESCAPES, CHARACTERS);
+  }
+
+  /** Text as a person would type it: unescaped, composed, and no spaces before punctuation. */
+  public static String plain(String text) {
+    String quoted = QUOTED.matcher(unescape(text)).replaceAll("\"");
+    return Normalizer.normalize(LOOSE_SPACE.matcher(quoted).replaceAll(""), Normalizer.Form.NFC);
+  }
+
+  /** A page's name for search, models and display: {@code Tide (novel)}. */
+  public static String title(String page) {
+    return Normalizer.normalize(unescape(page).replace('_', ' '), Normalizer.Form.NFC);
+  }
+
+  /** The id that FEVER's gold evidence has for a title or an id: escaped and decomposed. */
+  public static String pageId(String title) {
+    String escaped = StringUtils.replaceEach(title.replace(' ', '_'), CHARACTERS, ESCAPES);
+    return Normalizer.normalize(escaped, Normalizer.Form.NFD);
+  }
+}

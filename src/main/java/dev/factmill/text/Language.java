@@ -1,0 +1,34 @@
+package dev.factmill.text;
+
+import dev.factmill.base.InputException;
+import java.io.Serializable;
+import java.util.Locale;
+
+/**
+ * A language, by its Wikipedia or BCP 47 code.
+ *
+ * @param code in lower case, such as {@code da} or {@code zh-hant}
+ */
+public record Language(String code) implements Serializable {
+  public static final Language ENGLISH = new Language("en");
+  public static final Language DANISH = new Language("da");
+
+  public Language {
+    code = code.strip().toLowerCase(Locale.ROOT).replace('_', '-');
+    if (code.equals("simple")) {
+      code = "en";
+    }
+    if (!code.matches("[a-z]{2,3}(-[a-z0-9]{1,12})*")) {
+      throw new InputException("'" + code + "' is not a language code such as en or da");
+    }
+  }
+
+  /** The language without its region or script: {@code en} for {@code en-gb}. */
+  public Language base() {
+    return new Language(code.replaceFirst("-.*", ""));
+  }
+
+  public Locale locale() {
+    return Locale.forLanguageTag(code);
+  }
+}
