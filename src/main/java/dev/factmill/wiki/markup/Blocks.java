@@ -1,0 +1,91 @@
+package dev.factmill.wiki.markup;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The second pass: cuts a section into paragraphs and list items, without tables or hatnotes. */
+final class Blocks {
+  private final String text;
+  private final List<String> blocks = new ArrayList<>();
+  private int paragraphStart = -1;
+  private int paragraphEnd;
+
+  private Blocks(String text) {
+    this.text = text;
+  }
+
+  /** The inline markup of each paragraph and list item. */
+  static List<String> of(String section) {
+    return new Blocks(Tables.remove(section)).split();
+  }
+
+  private List<String> split() {
+    for (int start = 0; start < text.length(); ) {
+      int end = Tables.lineEnd(text, start);
+      line(start, end);
+      start = end + 1;
+    }
+    endParagraph();
+    return blocks;
+  }
+
+  private void line(int start, int end) {
+    if (Marks.skipBlank(text, start, end) == end) {
+      boolean somethingDropped = end > start && text.charAt(start) == Marks.GAP;
+      if (!somethingDropped || !inMidSentence()) {
+        endParagraph();
+      }
+      return;
+    }
+    int first = start;
+    while (text.charAt(first) == Marks.GAP) {
+      first++;
+    }
+    if (isListMarker(text.charAt(first))) {
+      endParagraph();
+      listItem(first, end);
+    } else if (text.startsWith("----", first)) {
+      endParagraph();
+      paragraphStart = first + Marks.run(text, first, end);
+      paragraphEnd = end;
+    } else {
+      paragraphStart = paragraphStart < 0 ? start : paragraphStart;
+      paragraphEnd = end;
+    }
+  }
+
+  private void listItem(int start, int end) {
+    int content = start;
+    while (content < end && isListMarker(text.charAt(content))) {
+      content++;
+    }
+    String item = text.substring(content, end);
+    if (!(text.charAt(start) == ':' && blocks.isEmpty() && isHatnote(item.trim()))) {
+      blocks.add(item);
+    }
+  }
+
+  /** Wholly in italics, or opening in italics that are not the bold name of the subject. */
+  private static boolean isHatnote(String indented) {
+    return indented.startsWith("''") && !indented.startsWith("'''");
+  }
+
+  private static boolean isListMarker(char c) {
+    return c == '*' || c == '#' || c == ':' || c == ';';
+  }
+
+  private boolean inMidSentence() {
+    int last = paragraphEnd - 1;
+    while (paragraphStart >= 0 && last > paragraphStart && text.charAt(last) <= ' ') {
+      last--;
+    }
+    return paragraphStart >= 0 && ".!?:。".indexOf(text.charAt(last)) < 0;
+  }
+
+  private void endParagraph() {
+    if (paragraphStart >= 0) {
+      blocks.add(text.substring(paragraphStart, paragraphEnd));
+      paragraphStart = -1;
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.factmill.wiki.markup;
+
+import com.ibm.icu.text.Normalizer2;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The last pass: single spaces, no punctuation orphaned by what was dropped, NFC, and link offsets.
+ * Punctuation is touched only beside a {@link Marks#GAP}, so {@code main()} keeps its brackets.
+ */
+final class Tidier {
+  /** Text below this character is always in NFC. */
+  static final char FIRST_COMBINING = '\u0300';
+
+  private static final String OPENERS = "([（［";
+  private static final String CLOSERS = ")]）］";
+  private static final String SEPARATORS = ",;:，；：、";
+  private static final String ENDERS = ".。";
+  private static final Normalizer2 NFC = Normalizer2.getNFCInstance();
+
+  private final char[] out;
+  private final List<Paragraph.Link> links = new ArrayList<>();
+  private int length;
+  private boolean afterGap;
+  private char highest;
+
+  private Tidier(int capacity) {
+    out = new char[capacity];
+  }
+
+  /** The paragraph, unless no letter or digit is left of it. */
+  static Optional<Paragraph> tidy(String marked, List<String> targets) {
+    Tidier tidier = new Tidier(marked.length());
+    tidier.copy(marked, targets);
+    return tidier.paragraph();
+  }
+
+  static boolean isSpace(char c) {
+    return c == ' ' || c == '\n' || c == '\t' || c == '\u0085' || (c >= '\u00A0' && Character.isSpaceChar(c));
+  }
+
+  /** Controls, soft hyphens and direction marks. Joiners stay: Persian spelling needs them. */
+  static boolean isInvisible(char c) {
+    return c < ' '
+        || (c >= '\u007F' && c <= '\u009F')
+        || c == '\u00AD'
+        || c == '\u200B'
+        || c == '\u200E'
+        || c == '\u200F'
+        || (c >= '\u202A' && c <= '\u202E')
+        || (c >= '\u2060' && c <= '\u2069')
+        || c == '\uFEFF';
+  }
+
+  private void copy(String marked, List<String> targets) {
+    int linkStart = 0;
+    int linkNumber = 0;
+    for (int at = 0; at < marked.length(); at++) {
+      char c = marked.charAt(at);
+      if (c > ' ' && c < '\u007F' && !afterGap) {
+        out[length++] = c;
+      } else if (isSpace(c)) {
+        if (length > 0 && out[length - 1] != ' ' && !(afterGap && lastIsOneOf(OPENERS))) {
+          out[length++] = ' ';
+        }
+      } else if (c == Marks.GAP) {
+        afterGap = true;
+      } else if (c == Marks.LINK_START) {
+        linkStart = length;
+      } else if (c == Marks.LINK_END) {
+        links.add(new Paragraph.Link(linkStart, length, targets.get(linkNumber++)));
+      } else if (!isInvisible(c)) {
+        if (!afterGap || survivesGap(c, at + 1 == marked.length() ? ' ' : marked.charAt(at + 1))) {
+          out[length++] = c;
+          highest = (char) Math.max(highest, c);
+        }
+        linkStart = Math.min(linkStart, length);
+      }
+    }
+    trimEnd(afterGap ? " ,;" : " ");
+  }
+
+  /** Removes what the gap orphaned before {@code c}, and says whether {@code c} itself stays. */
+  private boolean survivesGap(char c, char next) {
+    if (CLOSERS.indexOf(c) >= 0) {
+      trimEnd(" " + SEPARATORS);
+      if (lastIsOneOf(OPENERS)) {
+        cut(length - 1);
+        return false;
+      }
+    } else if (SEPARATORS.indexOf(c) >= 0) {
+      trimEnd(" ");
+      if (length == 0 || lastIsOneOf(OPENERS) || lastIsOneOf(SEPARATORS)) {
+        return false;
+      }
+    } else if (ENDERS.indexOf(c) >= 0 && !Character.isLetterOrDigit(next)) {
+      trimEnd(" " + SEPARATORS);
+      if (length == 0 || lastIsOneOf(ENDERS)) {
+        return false;
+      }
+    }
+    afterGap = false;
+    return true;
+  }
+
+  private boolean lastIsOneOf(String chars) {
+    return length > 0 && chars.indexOf(out[length - 1]) >= 0;
+  }
+
+  private void trimEnd(String chars) {
+    while (lastIsOneOf(chars)) {
+      cut(length - 1);
+    }
+  }
+
+  private void cut(int newLength) {
+    length = newLength;
+    while (!links.isEmpty() && links.get(links.size() - 1).end() > length) {
+      Paragraph.Link last = links.remove(links.size() - 1);
+      if (last.start() < length) {
+        links.add(new Paragraph.Link(last.start(), length, last.target()));
+      }
+    }
+  }
+
+  private Optional<Paragraph> paragraph() {
+    String text = new String(out, 0, length);
+    if (!hasWord(text)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        highest < FIRST_COMBINING || NFC.isNormalized(text)
+            ? withTrimmedLinks(text, links)
+            : normalised(text));
+  }
+
+  private static boolean hasWord(String text) {
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.isLetterOrDigit(text.codePointAt(at))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Normalises piece by piece, to learn where each link has moved. */
+  private Paragraph normalised(String text) {
+    StringBuilder result = new StringBuilder();
+    List<Paragraph.Link> moved = new ArrayList<>();
+    int done = 0;
+    for (Paragraph.Link link : links) {
+      done = appendToBoundary(text, done, link.start(), result);
+      int start = result.length();
+      done = appendToBoundary(text, done, link.end(), result);
+      moved.add(new Paragraph.Link(start, result.length(), link.target()));
+    }
+    appendToBoundary(text, done, text.length(), result);
+    return withTrimmedLinks(result.toString(), moved);
+  }
+
+  private static int appendToBoundary(String text, int from, int to, StringBuilder result) {
+    int end = Math.max(from, to);
+    while (end < text.length() && !NFC.hasBoundaryBefore(text.codePointAt(end))) {
+      end += Character.charCount(text.codePointAt(end));
+    }
+    result.append(NFC.normalize(text.substring(from, end)));
+    return end;
+  }
+
+  private static Paragraph withTrimmedLinks(String text, List<Paragraph.Link> links) {
+    List<Paragraph.Link> trimmed = new ArrayList<>(links.size());
+    for (Paragraph.Link link : links) {
+      int start = Marks.skipBlank(text, link.start(), link.end());
+      int end = start < link.end() && text.charAt(link.end() - 1) == ' ' ? link.end() - 1 : link.end();
+      if (start < end) {
+        trimmed.add(new Paragraph.Link(start, end, link.target()));
+      }
+    }
+    return new Paragraph(text, List.copyOf(trimmed));
+  }
+}

@@ -1,0 +1,128 @@
+package dev.factmill.wiki.markup;
+
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.text.Normalizer;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** Normalises link targets, and tells from their prefix what they point at. */
+final class Titles {
+  /** MediaWiki allows 255 bytes; an anchor and escapes may come on top. */
+  static final int LONGEST = 1000;
+
+  enum Kind {
+    ARTICLE,
+    FILE,
+    CATEGORY,
+    /** The same subject on another language's wiki. */
+    LANGUAGE,
+    /** Another namespace or project: shown, but no article link. */
+    ELSEWHERE;
+
+    /** Whether a link of this kind stays out of the text, unless it starts with a colon. */
+    boolean hidden() {
+      return this == FILE || this == CATEGORY || this == LANGUAGE;
+    }
+  }
+
+  private static final Map<String, Kind> KNOWN_PREFIXES = new HashMap<>();
+  private static final Set<String> MEDIA_EXTENSIONS = new HashSet<>();
+
+  static {
+    for (DataFile.Entry entry : DataFile.read("prefixes.txt")) {
+      if (entry.value().equals("EXTENSION")) {
+        MEDIA_EXTENSIONS.addAll(entry.names());
+      } else {
+        entry.names().forEach(name -> KNOWN_PREFIXES.put(key(name), Kind.valueOf(entry.value())));
+      }
+    }
+  }
+
+  private final Map<String, Kind> prefixes = new HashMap<>(KNOWN_PREFIXES);
+  private final boolean capitalLinks;
+  private final boolean dottedCapitalI;
+
+  Titles(Site site) {
+    capitalLinks = site.capitalLinks();
+    dottedCapitalI = Set.of("tr", "az", "kk", "kaa").contains(site.language().base().code());
+    site.namespaces().forEach((number, name) -> prefixes.put(key(name), kindOfNamespace(number)));
+  }
+
+  private static Kind kindOfNamespace(int number) {
+    return switch (number) {
+      case 0 -> Kind.ARTICLE;
+      case 6 -> Kind.FILE;
+      case 14 -> Kind.CATEGORY;
+      default -> Kind.ELSEWHERE;
+    };
+  }
+
+  /** A prefix or template name in the form under which it is looked up. */
+  static String key(String name) {
+    return name.replace('_', ' ').trim().toLowerCase(Locale.ROOT);
+  }
+
+  /** What a target without a leading colon points at. */
+  Kind kind(String target) {
+    int colon = target.indexOf(':');
+    if (colon < 0) {
+      return Kind.ARTICLE;
+    }
+    String prefix = target.substring(0, colon);
+    Kind kind = prefixes.get(key(prefix));
+    if (kind == null) {
+      String extension = key(target.substring(target.lastIndexOf('.') + 1));
+      return MEDIA_EXTENSIONS.contains(extension) ? Kind.FILE : Kind.ARTICLE;
+    }
+    // "Pi: A Life" is a title; nobody writes a link to the Pali Wikipedia that way.
+    boolean readsAsTitle = target.startsWith(" ", colon + 1) && !prefix.equals(key(prefix));
+    return kind == Kind.LANGUAGE && readsAsTitle ? Kind.ARTICLE : kind;
+  }
+
+  /** The page that a target names; empty for a link within the page. */
+  String normalise(String target) {
+    String decoded = Entities.decode(decodePercent(target));
+    StringBuilder title = new StringBuilder(decoded.length());
+    boolean space = false;
+    char highest = 0;
+    for (int at = 0; at < decoded.length() && decoded.charAt(at) != '#'; at++) {
+      char c = decoded.charAt(at);
+      if (c == '_' || Tidier.isSpace(c)) {
+        space = !title.isEmpty();
+      } else if (!Tidier.isInvisible(c) && !(c == ':' && title.isEmpty())) {
+        if (space) {
+          title.append(' ');
+          space = false;
+        }
+        title.append(c);
+        highest = (char) Math.max(highest, c);
+      }
+    }
+    if (capitalLinks && !title.isEmpty()) {
+      title.setCharAt(0, capital(title.charAt(0)));
+    }
+    return highest < Tidier.FIRST_COMBINING
+        ? title.toString()
+        : Normalizer.normalize(title, Normalizer.Form.NFC);
+  }
+
+  /** Title case rather than upper case, which would turn Georgian into another alphabet. */
+  private char capital(char c) {
+    return c == 'i' && dottedCapitalI ? 'İ' : Character.toTitleCase(c);
+  }
+
+  static String decodePercent(String target) {
+    if (target.indexOf('%') < 0) {
+      return target;
+    }
+    try {
+      return URLDecoder.decode(target.replace("+", "%2B"), StandardCharsets.UTF_8);
+    } catch (IllegalArgumentException notAnEscape) {
+      return target;
+    }
+  }
+}
