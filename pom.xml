@@ -54,7 +54,7 @@
   </dependencyManagement>
 
   <dependencies>
-    <!-- Spark also provides Hadoop, Parquet, Jackson, ICU, univocity and Apache Commons. -->
+    <!-- Spark also provides Hadoop, Parquet, Jackson, ICU and Apache Commons. -->
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
@@ -141,6 +141,11 @@
       <groupId>me.tongfei</groupId>
       <artifactId>progressbar</artifactId>
       <version>0.10.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+      <version>1.14.1</version>
     </dependency>
     <dependency>
       <groupId>org.dhatim</groupId>

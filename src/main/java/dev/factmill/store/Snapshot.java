@@ -65,6 +65,8 @@ public record Snapshot(int format, int number, String created, Corpus corpus, @N
   public record Shard(long pages, List<StoredFile> files) implements Serializable {}
 
   /**
+   * A file that a snapshot depends on.
+   *
    * @param path relative to the wiki folder; for a source, its name
    * @param checksum of the content; Parquet files carry their own
    */
