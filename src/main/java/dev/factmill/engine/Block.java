@@ -1,0 +1,57 @@
+package dev.factmill.engine;
+
+import java.util.List;
+
+/** The operations that an engine implements. {@link Graph} says what each computes. */
+public sealed interface Block {
+  /** The values that the block reads. */
+  List<Value> operands();
+
+  /** One row of {@code table} for each id of the named input. */
+  record Lookup(String input, Weight table) {}
+
+  /** Layer normalisation over the width (Ba et al., 2016). */
+  record Norm(Weight scale, Weight shift, double epsilon) {}
+
+  record Embed(List<Lookup> lookups, Norm norm) implements Block {
+    @Override
+    public List<Value> operands() {
+      return List.of();
+    }
+  }
+
+  record Linear(Value x, Weight matrix, Weight bias, Activation activation) implements Block {
+    @Override
+    public List<Value> operands() {
+      return List.of(x);
+    }
+  }
+
+  record Attention(Value query, Value key, Value value, int heads) implements Block {
+    @Override
+    public List<Value> operands() {
+      return List.of(query, key, value);
+    }
+  }
+
+  record AddNorm(Value x, Value residual, Norm norm) implements Block {
+    @Override
+    public List<Value> operands() {
+      return List.of(x, residual);
+    }
+  }
+
+  record FirstToken(Value x) implements Block {
+    @Override
+    public List<Value> operands() {
+      return List.of(x);
+    }
+  }
+
+  record ToFp32(Value x) implements Block {
+    @Override
+    public List<Value> operands() {
+      return List.of(x);
+    }
+  }
+}

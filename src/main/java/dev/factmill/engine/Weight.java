@@ -1,0 +1,6 @@
+package dev.factmill.engine;
+
+import java.util.List;
+
+/** A learned tensor, by the name and shape that it has in a checkpoint. */
+public record Weight(String name, List<Long> shape) {}

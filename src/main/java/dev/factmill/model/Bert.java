@@ -1,0 +1,93 @@
+package dev.factmill.model;
+
+import static dev.factmill.engine.Activation.GELU;
+import static dev.factmill.engine.Activation.NONE;
+import static dev.factmill.engine.Activation.TANH;
+
+import dev.factmill.engine.Block;
+import dev.factmill.engine.Graph;
+import dev.factmill.engine.Value;
+import java.util.List;
+
+/**
+ * BERT (Devlin et al., 2019), which is also RoBERTa and XLM-R. Weights have the names that Python
+ * transformers gives them.
+ */
+final class Bert {
+  static final String TOKENS = "input_ids";
+  static final String POSITIONS = "position_ids";
+  static final String SEGMENTS = "token_type_ids";
+
+  /** What the names of the head's weights start with. */
+  static final String HEAD = "classifier";
+
+  private final Graph graph = new Graph();
+  private final BertConfig config;
+  private final String root;
+
+  private Bert(BertConfig config) {
+    this.config = config;
+    this.root = config.roberta() ? "roberta" : "bert";
+  }
+
+  /** From the three inputs, each [batch, tokens], to logits, [batch, labels]. */
+  static Graph classifier(BertConfig config) {
+    Bert bert = new Bert(config);
+    bert.head(bert.encodeFirstToken());
+    return bert.graph;
+  }
+
+  private Value encodeFirstToken() {
+    Value states = embeddings(); // [batch, tokens, hidden]
+    int last = config.layers() - 1;
+    for (int index = 0; index < last; index++) {
+      states = layer(index, states, states); // [batch, tokens, hidden]
+    }
+    // The head reads one position, so the last layer need not compute the others.
+    return layer(last, graph.firstToken(states), states); // [batch, hidden]
+  }
+
+  private Value embeddings() {
+    String name = root + ".embeddings";
+    int hidden = config.hidden();
+    return graph.embed(
+        List.of(
+            graph.lookup(TOKENS, name + ".word_embeddings", config.vocabulary(), hidden),
+            graph.lookup(SEGMENTS, name + ".token_type_embeddings", config.segments(), hidden),
+            graph.lookup(POSITIONS, name + ".position_embeddings", config.positions(), hidden)),
+        norm(name));
+  }
+
+  /** The next states of the positions {@code x}, which attend to all of {@code context}. */
+  private Value layer(int index, Value x, Value context) {
+    String name = root + ".encoder.layer." + index;
+    int hidden = config.hidden();
+
+    Value query = graph.linear(x, name + ".attention.self.query", hidden, NONE); // [..., hidden]
+    Value key = graph.linear(context, name + ".attention.self.key", hidden, NONE);
+    Value value = graph.linear(context, name + ".attention.self.value", hidden, NONE);
+    Value mixed = graph.attention(query, key, value, config.heads()); // [..., hidden]
+    Value attended = output(name + ".attention.output", mixed, x); // [..., hidden]
+
+    // [..., intermediate]
+    Value wide = graph.linear(attended, name + ".intermediate.dense", config.intermediate(), GELU);
+    return output(name + ".output", wide, attended); // [..., hidden]
+  }
+
+  private Value output(String name, Value x, Value residual) {
+    Value projected = graph.linear(x, name + ".dense", config.hidden(), NONE);
+    return graph.addNorm(projected, residual, norm(name));
+  }
+
+  private Value head(Value firstToken) {
+    String pooler = config.roberta() ? HEAD + ".dense" : root + ".pooler.dense";
+    String output = config.roberta() ? HEAD + ".out_proj" : HEAD;
+    // [batch, hidden]
+    Value pooled = graph.linear(graph.toFp32(firstToken), pooler, config.hidden(), TANH);
+    return graph.linear(pooled, output, config.labels().size(), NONE); // [batch, labels]
+  }
+
+  private Block.Norm norm(String name) {
+    return graph.norm(name + ".LayerNorm", config.hidden(), config.epsilon());
+  }
+}

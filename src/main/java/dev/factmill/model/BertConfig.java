@@ -1,0 +1,125 @@
+package dev.factmill.model;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.factmill.base.InputException;
+import dev.factmill.base.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What {@code config.json} says about a model.
+ *
+ * @param roberta whether it is RoBERTa or XLM-R, which differ from BERT in their weights' names, in
+ *     counting positions from after the padding id, and in having no segments
+ * @param labels by logit index
+ */
+record BertConfig(
+    boolean roberta,
+    int vocabulary,
+    int positions,
+    int segments,
+    int hidden,
+    int intermediate,
+    int layers,
+    int heads,
+    double epsilon,
+    int paddingId,
+    List<String> labels) {
+
+  private static final List<String> MODEL_TYPES = List.of("bert", "roberta", "xlm-roberta");
+  private static final int MAX_LAYERS = 1000;
+
+  /** Absent keys take the defaults of Python transformers, which may leave those out. */
+  static BertConfig read(Path file) {
+    Fields fields = new Fields(file, parse(file));
+    boolean roberta = !fields.oneOf("model_type", "", MODEL_TYPES).equals("bert");
+    fields.oneOf("hidden_act", "gelu", List.of("gelu"));
+    fields.oneOf("position_embedding_type", "absolute", List.of("absolute"));
+    fields.oneOf("is_decoder", "false", List.of("false"));
+    int paddingId = roberta ? fields.number("pad_token_id", 1, 0, Short.MAX_VALUE) : 0;
+    BertConfig config =
+        new BertConfig(
+            roberta,
+            fields.size("vocab_size", 30_522),
+            fields.size("max_position_embeddings", 512),
+            fields.size("type_vocab_size", 2),
+            fields.size("hidden_size", 768),
+            fields.size("intermediate_size", 3072),
+            fields.number("num_hidden_layers", 12, 1, MAX_LAYERS),
+            fields.size("num_attention_heads", 12),
+            fields.json.path("layer_norm_eps").asDouble(1e-12),
+            paddingId,
+            fields.labels());
+    if (config.hidden % config.heads != 0) {
+      throw new InputException(file + ": hidden_size is not a multiple of num_attention_heads");
+    }
+    return config;
+  }
+
+  /** The position id of a sequence's first token. */
+  int firstPosition() {
+    return roberta ? paddingId + 1 : 0;
+  }
+
+  int maxTokens() {
+    return positions - firstPosition();
+  }
+
+  private static JsonNode parse(Path file) {
+    try {
+      return Json.MAPPER.readTree(file.toFile());
+    } catch (JsonProcessingException e) {
+      throw new InputException(file + ": not JSON: " + e.getOriginalMessage(), e);
+    } catch (IOException e) {
+      throw new InputException(file + ": cannot be read: " + e, e);
+    }
+  }
+
+  private record Fields(Path file, JsonNode json) {
+    String oneOf(String key, String absent, List<String> supported) {
+      String value = json.path(key).asText(absent);
+      if (!supported.contains(value)) {
+        throw new InputException(
+            "%s: %s is \"%s\"; supported: %s"
+                .formatted(file, key, value, String.join(", ", supported)));
+      }
+      return value;
+    }
+
+    int size(String key, int absent) {
+      return number(key, absent, 1, Integer.MAX_VALUE);
+    }
+
+    int number(String key, int absent, int min, int max) {
+      if (!json.hasNonNull(key)) {
+        return absent;
+      }
+      JsonNode value = json.get(key);
+      if (!value.isInt() || value.intValue() < min || value.intValue() > max) {
+        throw new InputException(
+            "%s: %s must be a whole number from %s to %s: %s"
+                .formatted(file, key, min, max, value));
+      }
+      return value.intValue();
+    }
+
+    List<String> labels() {
+      JsonNode byIndex = json.path("id2label");
+      if (byIndex.isEmpty()) {
+        return List.of("LABEL_0", "LABEL_1");
+      }
+      List<String> labels = new ArrayList<>();
+      for (int index = 0; index < byIndex.size(); index++) {
+        JsonNode label = byIndex.path(Integer.toString(index));
+        if (!label.isValueNode()) {
+          throw new InputException(file + ": id2label has no label for " + index);
+        }
+        labels.add(label.asText());
+      }
+      return List.copyOf(labels);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.factmill.model;
+
+import dev.factmill.engine.Engine;
+import dev.factmill.engine.Precision;
+import dev.factmill.engine.Program;
+import dev.factmill.engine.Sequence;
+import dev.factmill.engine.torch.TorchEngine;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.stream.IntStream;
+
+/** A loaded checkpoint, which gives logits for pairs of texts. Threads share one. */
+public final class PairClassifier implements AutoCloseable {
+  /**
+   * @param maxTokens longer pairs are truncated, as are those beyond the model's own limit
+   * @param batchTokens the most tokens in a batch, unless a single pair has more
+   * @param threads the cores that each call uses
+   */
+  public record Options(Precision precision, int maxTokens, int batchTokens, int threads)
+      implements Serializable {
+    /** Room for the special tokens and a little of each text. */
+    public static final int MIN_TOKENS = 8;
+
+    public Options {
+      atLeast("maxTokens", maxTokens, MIN_TOKENS);
+      atLeast("batchTokens", batchTokens, 1);
+      atLeast("threads", threads, 1);
+    }
+
+    private static void atLeast(String name, int value, int least) {
+      if (value < least) {
+        throw new IllegalArgumentException(name + " must be " + least + " or more: " + value);
+      }
+    }
+  }
+
+  private final PairTokenizer tokenizer;
+  private final Program program;
+  private final int batchTokens;
+
+  /** Freeing native memory under a call would crash the JVM, so closing waits for calls. */
+  private final ReadWriteLock inUse = new ReentrantReadWriteLock();
+
+  private boolean closed;
+
+  PairClassifier(Checkpoint checkpoint, Options options, Engine engine) {
+    batchTokens = options.batchTokens();
+    tokenizer =
+        new PairTokenizer(
+            checkpoint.folder().resolve(Checkpoint.TOKENIZER),
+            checkpoint.config(),
+            Math.min(options.maxTokens(), checkpoint.maxTokens()));
+    program = engine.compile(checkpoint.graph(), checkpoint.weights());
+  }
+
+  public static PairClassifier load(Checkpoint checkpoint, Options options) {
+    return new PairClassifier(
+        checkpoint, options, new TorchEngine(options.precision(), options.threads()));
+  }
+
+  /**
+   * For each pair, in order, a logit for each of {@link Checkpoint#labels()}. The pairs of a call
+   * are batched by length, so a call should bring some hundreds.
+   */
+  public List<float[]> logits(List<TextPair> pairs) {
+    inUse.readLock().lock();
+    try {
+      if (closed) {
+        throw new IllegalStateException("the model is closed");
+      }
+      return runInBatches(pairs.stream().map(tokenizer::encode).toList());
+    } finally {
+      inUse.readLock().unlock();
+    }
+  }
+
+  private List<float[]> runInBatches(List<Sequence> sequences) {
+    List<Integer> byLength =
+        IntStream.range(0, sequences.size())
+            .boxed()
+            .sorted(Comparator.comparingInt(i -> sequences.get(i).length()))
+            .toList();
+    List<Sequence> sorted = byLength.stream().map(sequences::get).toList();
+    float[][] logits = new float[sorted.size()][];
+    int done = 0;
+    while (done < sorted.size()) {
+      for (float[] row : program.run(firstBatch(sorted.subList(done, sorted.size())))) {
+        logits[byLength.get(done++)] = row;
+      }
+    }
+    return Arrays.asList(logits);
+  }
+
+  private List<Sequence> firstBatch(List<Sequence> sequences) {
+    int count = 1;
+    long tokens = sequences.get(0).length();
+    while (count < sequences.size() && tokens + sequences.get(count).length() <= batchTokens) {
+      tokens += sequences.get(count++).length();
+    }
+    return sequences.subList(0, count);
+  }
+
+  @Override
+  public void close() {
+    inUse.writeLock().lock();
+    try {
+      if (!closed) {
+        closed = true;
+        tokenizer.close();
+        program.close();
+      }
+    } finally {
+      inUse.writeLock().unlock();
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package dev.factmill.model;
+
+import ai.djl.huggingface.tokenizers.jni.LibUtils;
+import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
+import dev.factmill.base.InputException;
+import dev.factmill.engine.Sequence;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * Turns a pair of texts into the inputs of {@link Bert}, with Hugging Face's own tokeniser.
+ * Thread-safe. It uses DJL's binding directly: the wrapper also builds a string and a span for each
+ * token.
+ */
+final class PairTokenizer implements AutoCloseable {
+  static {
+    // Without these, DJL calls a telemetry server and may download another binary.
+    System.setProperty("ai.djl.offline", "true");
+    System.setProperty("OPT_OUT_TRACKING", "true");
+    System.setProperty("RUST_FLAVOR", "cpu");
+  }
+
+  private static final TokenizersLibrary LIB = TokenizersLibrary.LIB;
+
+  private final Path file;
+  private final BertConfig config;
+  private final int maxTokens;
+  private final long handle;
+
+  PairTokenizer(Path file, BertConfig config, int maxTokens) {
+    this.file = file;
+    this.config = config;
+    this.maxTokens = maxTokens;
+    LibUtils.checkStatus();
+    try {
+      handle = LIB.createTokenizerFromString(Files.readString(file));
+    } catch (IOException | RuntimeException e) {
+      throw new InputException(file + ": cannot be read as a tokeniser: " + e.getMessage(), e);
+    }
+    LIB.disablePadding(handle);
+    // The library's truncation also builds every combination of the pieces that it cuts off, which
+    // is quadratic in the length of the texts.
+    LIB.disableTruncation(handle);
+  }
+
+  Sequence encode(TextPair pair) {
+    long encoding = LIB.encodeDual(handle, pair.first(), pair.second(), true);
+    try {
+      long[] tokens = LIB.getTokenIds(encoding);
+      long[] segments = config.roberta() ? new long[tokens.length] : LIB.getTypeIds(encoding);
+      if (tokens.length > maxTokens) {
+        int[] kept = keep(LIB.getSequenceIds(encoding));
+        tokens = select(tokens, kept);
+        segments = select(segments, kept);
+      }
+      check(tokens, config.vocabulary(), "vocab_size");
+      check(segments, config.segments(), "type_vocab_size");
+      return new Sequence(
+          Map.of(Bert.TOKENS, tokens, Bert.SEGMENTS, segments, Bert.POSITIONS, positions(tokens)));
+    } finally {
+      LIB.deleteEncoding(encoding);
+    }
+  }
+
+  /**
+   * Truncates longest first: the shorter text keeps up to half of the room and the longer the rest.
+   *
+   * @param texts for each token 0 or 1, or a negative number if the tokeniser added it
+   * @return the indexes of the tokens that stay
+   */
+  private int[] keep(long[] texts) {
+    int[] lengths = new int[2];
+    Arrays.stream(texts).filter(text -> text >= 0).forEach(text -> lengths[(int) text]++);
+    int room = maxTokens - (texts.length - lengths[0] - lengths[1]);
+    int shorter = lengths[0] <= lengths[1] ? 0 : 1;
+    int[] left = new int[2];
+    left[shorter] = Math.min(lengths[shorter], room / 2);
+    left[1 - shorter] = room - left[shorter];
+    return IntStream.range(0, texts.length)
+        .filter(i -> texts[i] < 0 || left[(int) texts[i]]-- > 0)
+        .toArray();
+  }
+
+  private static long[] select(long[] ids, int[] indexes) {
+    return Arrays.stream(indexes).mapToLong(i -> ids[i]).toArray();
+  }
+
+  /** RoBERTa does not count a padding token, which gets here by being spelled out in a text. */
+  private long[] positions(long[] tokens) {
+    long[] positions = new long[tokens.length];
+    long next = config.firstPosition();
+    for (int i = 0; i < tokens.length; i++) {
+      boolean padding = config.roberta() && tokens[i] == config.paddingId();
+      positions[i] = padding ? config.paddingId() : next++;
+    }
+    return positions;
+  }
+
+  private void check(long[] ids, int size, String key) {
+    for (long id : ids) {
+      if (id >= size) {
+        throw new InputException(
+            "%s: gives the id %s, but %s in config.json is %s".formatted(file, id, key, size));
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    LIB.deleteTokenizer(handle);
+  }
+}

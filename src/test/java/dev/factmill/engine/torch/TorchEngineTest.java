@@ -1,0 +1,40 @@
+package dev.factmill.engine.torch;
+
+import static dev.factmill.engine.Precision.BF16;
+import static dev.factmill.engine.Precision.FP32;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.factmill.engine.Precision;
+import dev.factmill.model.Expected;
+import java.io.IOException;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TorchEngineTest {
+  @ParameterizedTest
+  @CsvSource({
+    "FP32, true, 1e-5", "FP32, false, 1e-5",
+    "BF16, true, 0.08", "BF16, false, 0.08"
+  })
+  void agreesWithTransformersWithAndWithoutOneDnn(Precision precision, boolean oneDnn, float bound)
+      throws IOException {
+    for (String modelType : new String[] {"bert", "roberta", "xlm-roberta"}) {
+      Expected.tiny(modelType).assertLogitsWithin(bound, new TorchEngine(precision, 1, oneDnn));
+    }
+  }
+
+  @Test
+  void choosesBf16OnlyWhereItIsFast() {
+    String able = "flags : avx2 avx512f avx512_bf16 clzero";
+    assertThat(TorchEngine.fastestPrecision(able, Map.of())).isEqualTo(BF16);
+    assertThat(TorchEngine.fastestPrecision("flags : avx2 avx512f", Map.of())).isEqualTo(FP32);
+    assertThat(TorchEngine.fastestPrecision(able, Map.of("ONEDNN_MAX_CPU_ISA", "avx512_core_amx")))
+        .isEqualTo(BF16);
+    assertThat(TorchEngine.fastestPrecision(able, Map.of("ONEDNN_MAX_CPU_ISA", "AVX512_CORE_VNNI")))
+        .isEqualTo(FP32);
+    assertThat(TorchEngine.fastestPrecision(able, Map.of("DNNL_MAX_CPU_ISA", "AVX2")))
+        .isEqualTo(FP32);
+  }
+}
