@@ -48,7 +48,7 @@ final class Blocks {
       endParagraph();
       paragraphStart = first + Marks.run(text, first, end);
       paragraphEnd = end;
-    } else {
+    } else if (paragraphStart >= 0 || !blocks.isEmpty() || !isItalicPointer(first, end)) {
       paragraphStart = paragraphStart < 0 ? start : paragraphStart;
       paragraphEnd = end;
     }
@@ -59,15 +59,27 @@ final class Blocks {
     while (content < end && isListMarker(text.charAt(content))) {
       content++;
     }
-    String item = text.substring(content, end);
-    if (!(text.charAt(start) == ':' && blocks.isEmpty() && isHatnote(item.trim()))) {
-      blocks.add(item);
+    int first = Marks.skipBlank(text, content, end);
+    boolean opensSection = blocks.isEmpty() && opensInItalics(first);
+    if (text.charAt(start) != ':' || !(opensSection || isItalicPointer(first, end))) {
+      blocks.add(text.substring(content, end));
     }
   }
 
-  /** Wholly in italics, or opening in italics that are not the bold name of the subject. */
-  private static boolean isHatnote(String indented) {
-    return indented.startsWith("''") && !indented.startsWith("'''");
+  /** A line in italics from end to end that links elsewhere, as a hatnote does. */
+  private boolean isItalicPointer(int start, int end) {
+    if (!opensInItalics(start)) {
+      return false;
+    }
+    String inner = text.substring(start + 2, end);
+    int close = inner.indexOf("''");
+    String rest = close < 0 ? "" : inner.substring(close + 2).trim();
+    return inner.contains("[[") && (rest.isEmpty() || rest.equals("."));
+  }
+
+  /** Bold would be the name of the subject. */
+  private boolean opensInItalics(int at) {
+    return text.startsWith("''", at) && !text.startsWith("'''", at);
   }
 
   private static boolean isListMarker(char c) {

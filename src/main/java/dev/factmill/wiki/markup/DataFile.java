@@ -10,13 +10,13 @@ import org.apache.commons.io.IOUtils;
 
 /**
  * Reads this package's resources. A line is {@code name, name, ... = value}; a line that starts
- * with a space continues the one before; {@code [en da]} says which languages the lines below are
- * for, and {@code [*]} means all; {@code #} and a space start a comment line.
+ * with a space continues the one before; {@code [en da]} heads the lines below, with their languages
+ * ({@code *} for all) or their table's name; {@code #} and a space start a comment line.
  */
 final class DataFile {
-  record Entry(List<String> languages, List<String> names, String value) {
+  record Entry(List<String> heading, List<String> names, String value) {
     boolean forAllLanguages() {
-      return languages.contains("*");
+      return heading.contains("*");
     }
   }
 
@@ -24,14 +24,14 @@ final class DataFile {
 
   static List<Entry> read(String name) {
     List<Entry> entries = new ArrayList<>();
-    List<String> languages = List.of("*");
+    List<String> heading = List.of("*");
     for (String line : text(name).replaceAll("\\R +", " ").lines().toList()) {
       if (line.startsWith("[")) {
-        languages = List.of(line.substring(1, line.length() - 1).split(" "));
+        heading = List.of(line.substring(1, line.length() - 1).split(" "));
       } else if (!line.isEmpty() && !line.startsWith("# ")) {
         int equals = line.indexOf(" = ");
         List<String> names = Arrays.asList(line.substring(0, equals).split(", "));
-        entries.add(new Entry(languages, names, line.substring(equals + 3)));
+        entries.add(new Entry(heading, names, line.substring(equals + 3)));
       }
     }
     return entries;

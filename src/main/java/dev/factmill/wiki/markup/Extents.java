@@ -12,10 +12,12 @@ import java.util.Map;
  */
 final class Extents {
   static final int UNCLOSED = -1;
+  private static final long PAGES_IN_VAIN = 32;
 
   private final String text;
   private final Map<String, Finder> finders = new HashMap<>();
   private final BitSet unclosed = new BitSet(0);
+  private long searchedInVain;
   private int[] openers = new int[8];
   private int[] braceCounts = new int[8];
 
@@ -65,19 +67,18 @@ final class Extents {
   }
 
   /** The index after the braces that close the run of two or more at {@code start}. */
-  int template(int start) {
-    if (unclosed.get(start)) {
+  int template(int start, int to) {
+    if (isHopeless(start)) {
       return UNCLOSED;
     }
-    int length = text.length();
     int depth = 0;
-    for (int at = start; (at = nextBraceOrAngle(at)) < length; ) {
+    for (int at = start; (at = nextBraceOrAngle(at, to)) < to; ) {
       char c = text.charAt(at);
       if (c == '<') {
         at = angle(at);
         continue;
       }
-      int runEnd = at + Marks.run(text, at, length);
+      int runEnd = at + Marks.run(text, at, to);
       if (c == '{' && runEnd - at > 1) {
         push(depth, at);
         braceCounts[depth++] = runEnd - at;
@@ -92,29 +93,27 @@ final class Extents {
       }
       at = runEnd;
     }
-    return noteUnclosed(depth);
+    return noteUnclosed(depth, to - start);
   }
 
-  private int nextBraceOrAngle(int from) {
-    int length = text.length();
-    for (int at = from; at < length; at++) {
+  private int nextBraceOrAngle(int from, int to) {
+    for (int at = from; at < to; at++) {
       char c = text.charAt(at);
       if (c == '{' || c == '}' || c == '<') {
         return at;
       }
     }
-    return length;
+    return to;
   }
 
   /** The index after the brackets that close the two at {@code start}; links may nest inside. */
-  int link(int start) {
-    if (unclosed.get(start)) {
+  int link(int start, int to) {
+    if (isHopeless(start)) {
       return UNCLOSED;
     }
-    int length = text.length();
     int depth = 0;
     boolean singleOpen = false;
-    for (int at = start; at < length; ) {
+    for (int at = start; at < to; ) {
       char c = text.charAt(at);
       if (c == '<') {
         at = angle(at);
@@ -137,7 +136,7 @@ final class Extents {
         }
       }
     }
-    return noteUnclosed(depth);
+    return noteUnclosed(depth, to - start);
   }
 
   private void push(int depth, int opener) {
@@ -148,7 +147,13 @@ final class Extents {
     openers[depth] = opener;
   }
 
-  private int noteUnclosed(int depth) {
+  /** The budget is for markup so tangled that searches disagree about what is an opener. */
+  private boolean isHopeless(int start) {
+    return unclosed.get(start) || searchedInVain > PAGES_IN_VAIN * text.length();
+  }
+
+  private int noteUnclosed(int depth, int searched) {
+    searchedInVain += searched;
     for (int i = 0; i < depth; i++) {
       unclosed.set(openers[i]);
     }

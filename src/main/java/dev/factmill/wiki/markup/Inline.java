@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The third pass: resolves the links, quotes, entities and switches of one paragraph. Each article
+ * The third pass: resolves the links, quotes and entities of one paragraph. Each article
  * link's anchor is left between {@link Marks#LINK_START} and {@link Marks#LINK_END}.
  */
 final class Inline {
-  private static final boolean[] SPECIAL = Marks.controlsAnd("[]{}'&_");
+  private static final boolean[] SPECIAL = Marks.controlsAnd("[]{}'&");
   private static final boolean[] TARGET_END = Marks.controlsAnd("|[]{}");
   private static final List<String> SCHEMES =
       List.of("http://", "https://", "//", "ftp://", "ftps://", "irc://", "mailto:", "news:");
@@ -25,7 +25,7 @@ final class Inline {
   private final Finder closingBracket;
   private int lineEnd = -1;
   private int apostropheRun;
-  private int externalLinkEnd = -1;
+  private boolean inExternalLink;
   private int openBraces;
 
   Inline(String text, Titles titles) {
@@ -59,7 +59,6 @@ final class Inline {
             case '{', '}' -> brace(special);
             case '\'' -> quotes(special, to);
             case '&' -> Entities.decode(text, special, to, out);
-            case '_' -> behaviourSwitch(special, to);
             default -> keep(special);
           };
     }
@@ -72,10 +71,7 @@ final class Inline {
 
   /** Renders the label by recursion, one level at most: a label holds no {@code [[}. */
   private int link(int start) {
-    if (text.startsWith("[[[", start)) {
-      return keep(start);
-    }
-    if (isUrl(start + 2)) {
+    if (text.startsWith("[[[", start) || isUrl(start + 2)) {
       return keep(start);
     }
     int targetEnd = Marks.next(TARGET_END, text, start + 2, text.length());
@@ -86,13 +82,11 @@ final class Inline {
     }
     String target = text.substring(start + 2, targetEnd);
     String title = titles.normalise(target);
-    Titles.Kind kind = titles.kind(title);
-    if (kind.hidden() && !target.trim().startsWith(":")) {
+    if (titles.isHidden(target)) {
       out.append(Marks.GAP);
       return close + 2;
     }
-    boolean toArticle =
-        kind == Titles.Kind.ARTICLE && !title.isEmpty() && target.indexOf(Marks.GAP) < 0;
+    boolean toArticle = titles.isArticle(title) && target.indexOf(Marks.GAP) < 0;
     if (toArticle) {
       targets.add(title);
       out.append(Marks.LINK_START);
@@ -140,7 +134,7 @@ final class Inline {
     while (text.charAt(at) > ' ' && text.charAt(at) != ']' && !text.startsWith("''", at)) {
       at++;
     }
-    externalLinkEnd = at;
+    inExternalLink = true;
     if (text.charAt(at) == ']') {
       out.append(Marks.GAP);
     }
@@ -157,8 +151,8 @@ final class Inline {
   }
 
   private int closingBracket(int at) {
-    if (externalLinkEnd >= 0) {
-      externalLinkEnd = -1;
+    if (inExternalLink) {
+      inExternalLink = false;
       return at + 1;
     }
     return text.startsWith("]]", at) ? at + 2 : keep(at);
@@ -183,24 +177,5 @@ final class Inline {
       out.append('\'');
     }
     return start + run;
-  }
-
-  /** Drops {@code __NOTOC__} and its like in any language; {@code __init__} is text. */
-  private int behaviourSwitch(int start, int to) {
-    if (!text.startsWith("__", start)) {
-      return keep(start);
-    }
-    int at = start + 2;
-    while (at < to && !text.startsWith("__", at) && isSwitchLetter(text.charAt(at))) {
-      at++;
-    }
-    if (at - start < 4 || !text.startsWith("__", at)) {
-      return keep(start);
-    }
-    return at + 2;
-  }
-
-  private static boolean isSwitchLetter(char c) {
-    return c == '_' || (Character.isLetter(c) && !Character.isLowerCase(c));
   }
 }

@@ -16,6 +16,8 @@ final class Tidier {
   private static final String OPENERS = "([（［";
   private static final String CLOSERS = ")]）］";
   private static final String SEPARATORS = ",;:，；：、";
+  private static final String COLONS = ":：";
+  private static final int LONGEST_ASIDE = 200;
   private static final String ENDERS = ".。";
   private static final Normalizer2 NFC = Normalizer2.getNFCInstance();
 
@@ -23,6 +25,7 @@ final class Tidier {
   private final List<Paragraph.Link> links = new ArrayList<>();
   private int length;
   private boolean afterGap;
+  private boolean spaceBeforeGap;
   private char highest;
 
   private Tidier(int capacity) {
@@ -65,6 +68,7 @@ final class Tidier {
           out[length++] = ' ';
         }
       } else if (c == Marks.GAP) {
+        spaceBeforeGap = afterGap ? spaceBeforeGap : lastIsOneOf(" ");
         afterGap = true;
       } else if (c == Marks.LINK_START) {
         linkStart = length;
@@ -81,17 +85,20 @@ final class Tidier {
     trimEnd(afterGap ? " ,;" : " ");
   }
 
-  /** Removes what the gap orphaned before {@code c}, and says whether {@code c} itself stays. */
+  /** Mends the text before {@code c}, which follows a gap, and says whether {@code c} stays. */
   private boolean survivesGap(char c, char next) {
     if (CLOSERS.indexOf(c) >= 0) {
+      trimLeadIn();
       trimEnd(" " + SEPARATORS);
       if (lastIsOneOf(OPENERS)) {
         cut(length - 1);
+        spaceBeforeGap = true;
         return false;
       }
     } else if (SEPARATORS.indexOf(c) >= 0) {
-      trimEnd(" ");
-      if (length == 0 || lastIsOneOf(OPENERS) || lastIsOneOf(SEPARATORS)) {
+      trimLeadIn();
+      trimEnd(spaceBeforeGap ? " ,;，；、" : ",;，；、");
+      if (length == 0 || lastIsOneOf(OPENERS) || lastIsOneOf(COLONS)) {
         return false;
       }
     } else if (ENDERS.indexOf(c) >= 0 && !Character.isLetterOrDigit(next)) {
@@ -99,9 +106,37 @@ final class Tidier {
       if (length == 0 || lastIsOneOf(ENDERS)) {
         return false;
       }
+    } else if (length > 0 && wouldRunTogether(out[length - 1], c)) {
+      out[length++] = ' ';
     }
     afterGap = false;
     return true;
+  }
+
+  private static boolean wouldRunTogether(char before, char after) {
+    return Character.isUpperCase(after)
+        ? before == '.' || Character.isLowerCase(before)
+        : Character.isDigit(after) && (before == '.' || Character.isDigit(before));
+  }
+
+  /** In brackets, removes what only introduced the gap: "French:", "pronounced", "or". */
+  private void trimLeadIn() {
+    int limit = Math.max(0, length - LONGEST_ASIDE);
+    int opener = length - 1;
+    while (opener >= limit && OPENERS.indexOf(out[opener]) < 0 && CLOSERS.indexOf(out[opener]) < 0) {
+      opener--;
+    }
+    if (opener < limit || OPENERS.indexOf(out[opener]) < 0) {
+      return;
+    }
+    int start = length;
+    while (start > opener + 1 && ",;，；、".indexOf(out[start - 1]) < 0) {
+      start--;
+    }
+    if (LeadIns.introducesOnly(new String(out, start, length - start))) {
+      cut(start);
+      spaceBeforeGap = true;
+    }
   }
 
   private boolean lastIsOneOf(String chars) {

@@ -11,22 +11,19 @@ import java.util.Set;
 
 /** Normalises link targets, and tells from their prefix what they point at. */
 final class Titles {
-  /** MediaWiki allows 255 bytes; an anchor and escapes may come on top. */
-  static final int LONGEST = 1000;
+  /** MediaWiki's limit on a title. */
+  static final int LONGEST = 255;
 
-  enum Kind {
+  private enum Kind {
     ARTICLE,
     FILE,
     CATEGORY,
     /** The same subject on another language's wiki. */
     LANGUAGE,
     /** Another namespace or project: shown, but no article link. */
-    ELSEWHERE;
-
-    /** Whether a link of this kind stays out of the text, unless it starts with a colon. */
-    boolean hidden() {
-      return this == FILE || this == CATEGORY || this == LANGUAGE;
-    }
+    ELSEWHERE,
+    /** May stand before a template's name. */
+    TEMPLATE
   }
 
   private static final Map<String, Kind> KNOWN_PREFIXES = new HashMap<>();
@@ -56,6 +53,7 @@ final class Titles {
     return switch (number) {
       case 0 -> Kind.ARTICLE;
       case 6 -> Kind.FILE;
+      case 10 -> Kind.TEMPLATE;
       case 14 -> Kind.CATEGORY;
       default -> Kind.ELSEWHERE;
     };
@@ -66,8 +64,26 @@ final class Titles {
     return name.replace('_', ' ').trim().toLowerCase(Locale.ROOT);
   }
 
-  /** What a target without a leading colon points at. */
-  Kind kind(String target) {
+  static boolean isMediaFile(String name) {
+    int dot = name.lastIndexOf('.');
+    return dot >= 0 && MEDIA_EXTENSIONS.contains(key(name.substring(dot + 1)));
+  }
+
+  /** Whether a link stays out of the text. A leading colon makes any link an ordinary one. */
+  boolean isHidden(String target) {
+    Kind kind = kind(target);
+    return kind == Kind.FILE || kind == Kind.CATEGORY || kind == Kind.LANGUAGE;
+  }
+
+  boolean isArticle(String title) {
+    return !title.isEmpty() && title.length() <= LONGEST && kind(title) == Kind.ARTICLE;
+  }
+
+  boolean isTemplatePrefix(String text, int from, int to) {
+    return prefixes.get(key(text.substring(from, to))) == Kind.TEMPLATE;
+  }
+
+  private Kind kind(String target) {
     int colon = target.indexOf(':');
     if (colon < 0) {
       return Kind.ARTICLE;
@@ -75,8 +91,7 @@ final class Titles {
     String prefix = target.substring(0, colon);
     Kind kind = prefixes.get(key(prefix));
     if (kind == null) {
-      String extension = key(target.substring(target.lastIndexOf('.') + 1));
-      return MEDIA_EXTENSIONS.contains(extension) ? Kind.FILE : Kind.ARTICLE;
+      return isMediaFile(target) && !prefix.isBlank() ? Kind.FILE : Kind.ARTICLE;
     }
     // "Pi: A Life" is a title; nobody writes a link to the Pali Wikipedia that way.
     boolean readsAsTitle = target.startsWith(" ", colon + 1) && !prefix.equals(key(prefix));
@@ -115,7 +130,7 @@ final class Titles {
     return c == 'i' && dottedCapitalI ? 'İ' : Character.toTitleCase(c);
   }
 
-  static String decodePercent(String target) {
+  private static String decodePercent(String target) {
     if (target.indexOf('%') < 0) {
       return target;
     }

@@ -8,10 +8,14 @@ import java.util.Optional;
 public final class WikitextRenderer {
   private final Scope scope;
   private final Titles titles;
+  private final Templates templates;
+  private final Variants variants;
 
   public WikitextRenderer(Site site, Scope scope) {
     this.scope = scope;
     this.titles = new Titles(site);
+    this.templates = new Templates(site.language());
+    this.variants = new Variants(site.language());
   }
 
   /** The paragraphs and list items of a page, in order; none for a redirect. */
@@ -20,7 +24,7 @@ public final class WikitextRenderer {
     if (Redirects.target(wikitext).isPresent()) {
       return paragraphs;
     }
-    Preprocessor page = new Preprocessor(wikitext, titles);
+    Preprocessor page = new Preprocessor(title, wikitext, titles, templates, variants);
     do {
       for (String block : Blocks.of(page.nextSection())) {
         Inline inline = new Inline(block, titles);
