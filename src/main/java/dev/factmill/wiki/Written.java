@@ -1,0 +1,12 @@
+package dev.factmill.wiki;
+
+import dev.factmill.store.Snapshot.StoredFile;
+import java.io.Serializable;
+import java.util.List;
+
+/** A file that a task wrote, and the table that it belongs to. */
+record Written(Table table, StoredFile file) implements Serializable {
+  static List<StoredFile> filesOf(Table table, List<Written> written) {
+    return written.stream().filter(part -> part.table == table).map(Written::file).toList();
+  }
+}
