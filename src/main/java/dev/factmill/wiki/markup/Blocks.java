@@ -44,6 +44,8 @@ final class Blocks {
     if (isListMarker(text.charAt(first))) {
       endParagraph();
       listItem(first, end);
+    } else if (isBarePrefixedLink(first, end)) {
+      endParagraph();
     } else if (text.startsWith("----", first)) {
       endParagraph();
       paragraphStart = first + Marks.run(text, first, end);
@@ -64,6 +66,21 @@ final class Blocks {
     if (text.charAt(start) != ':' || !(opensSection || isItalicPointer(first, end))) {
       blocks.add(text.substring(content, end));
     }
+  }
+
+  /** A line that is only {@code [[Word:Name]]}: a category under a name that no table has. */
+  private boolean isBarePrefixedLink(int start, int end) {
+    if (!text.startsWith("[[", start) || !text.startsWith("]]", end - 2)) {
+      return false;
+    }
+    int colon = start + 2;
+    while (Character.isAlphabetic(text.charAt(colon))) {
+      colon++;
+    }
+    return colon > start + 2
+        && text.charAt(colon) == ':'
+        && text.charAt(colon + 1) != ' '
+        && text.indexOf("]]", colon) == end - 2;
   }
 
   /** A line in italics from end to end that links elsewhere, as a hatnote does. */

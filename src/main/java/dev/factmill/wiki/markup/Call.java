@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.Strings;
 import org.jspecify.annotations.Nullable;
 
 /** One use of a template. An argument is rendered only when it is asked for, and only once. */
@@ -14,10 +15,29 @@ final class Call {
     /** On its own, between sentences, or fixed to a word as a footnote is. */
     APART,
     IN_SENTENCE,
-    /** In a sentence, after a word and a space: where a missing word would show. */
-    AFTER_WORD;
+    /** Where a missing word would show: after a word, as the subject, or in bold or italics. */
+    AS_WORD;
 
-    static Place after(CharSequence before) {
+    /** The place between the text rendered so far and the page's text from {@code after}. */
+    static Place between(CharSequence before, String page, int after) {
+      boolean sentenceGoesOn =
+          page.startsWith(" ", after)
+              && after + 1 < page.length()
+              && Character.isLowerCase(page.charAt(after + 1));
+      boolean emphasised = page.startsWith("''", after) && Strings.CS.endsWith(before, "''");
+      return emphasised || (startsLineOrSentence(before) && sentenceGoesOn)
+          ? AS_WORD
+          : after(before);
+    }
+
+    private static boolean startsLineOrSentence(CharSequence before) {
+      int last = before.length() - 1;
+      return last < 0
+          || before.charAt(last) == '\n'
+          || (last > 0 && before.charAt(last) == ' ' && before.charAt(last - 1) == '.');
+    }
+
+    private static Place after(CharSequence before) {
       int last = before.length() - 1;
       if (last > 0 && "(（–".indexOf(before.charAt(last)) >= 0) {
         return IN_SENTENCE;
@@ -27,7 +47,7 @@ final class Call {
       }
       char c = before.charAt(last - 1);
       if (Character.isLetter(c)) {
-        return AFTER_WORD;
+        return AS_WORD;
       }
       return c <= ' ' || ".!?".indexOf(c) >= 0 ? APART : IN_SENTENCE;
     }
@@ -75,6 +95,11 @@ final class Call {
   @Nullable String get(String key) {
     String value = raw(key).trim();
     return value.isEmpty() ? null : value;
+  }
+
+  /** The branch of a {@code #switch}. Cases that fall through to the next give null. */
+  @Nullable String choose(String value) {
+    return positionals > 0 ? null : get(arguments.containsKey(value) ? value : "#default");
   }
 
   /** The numbered arguments that show something, from number {@code first} on. */

@@ -10,8 +10,8 @@ import org.apache.commons.io.IOUtils;
 
 /**
  * Reads this package's resources. A line is {@code name, name, ... = value}; a line that starts
- * with a space continues the one before; {@code [en da]} heads the lines below, with their languages
- * ({@code *} for all) or their table's name; {@code #} and a space start a comment line.
+ * with a space continues the one before; {@code [en da]} heads the lines below, with their
+ * languages ({@code *} for all) or their table's name; {@code #} and a space start a comment line.
  */
 final class DataFile {
   record Entry(List<String> heading, List<String> names, String value) {

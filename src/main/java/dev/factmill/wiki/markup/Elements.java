@@ -49,7 +49,7 @@ final class Elements {
   private int comment(int start, StringBuilder out) {
     int end = extents.comment(start);
     boolean startsLine = !out.isEmpty() && out.charAt(out.length() - 1) == '\n';
-    if (startsLine && text.startsWith("\n", end)) {
+    if (startsLine && (text.startsWith("\n", end) || text.startsWith("\r\n", end))) {
       out.setLength(out.length() - 1);
     }
     return end;
@@ -77,7 +77,8 @@ final class Elements {
     String content =
         switch (tag.kind()) {
           case LITERAL -> text.substring(tag.end(), close);
-          case CODE -> tag.attributes().contains("inline") ? text.substring(tag.end(), close) : null;
+          case CODE ->
+              tag.attributes().contains("inline") ? text.substring(tag.end(), close) : null;
           case FORMULA -> brief ? plainFormula(text.substring(tag.end(), close)) : null;
           default -> null;
         };
@@ -92,7 +93,8 @@ final class Elements {
   private static @Nullable String plainFormula(String tex) {
     String bare = tex.trim();
     String letter = bare.startsWith("\\") ? Entities.decode("&" + bare.substring(1) + ";") : "";
-    if (letter.length() == 1 && Character.UnicodeScript.of(letter.charAt(0)) == Character.UnicodeScript.GREEK) {
+    if (letter.length() == 1
+        && Character.UnicodeScript.of(letter.charAt(0)) == Character.UnicodeScript.GREEK) {
       return letter;
     }
     return StringUtils.containsAny(bare, "\\{}&") ? null : bare;

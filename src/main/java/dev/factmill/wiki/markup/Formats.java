@@ -6,7 +6,6 @@ import com.ibm.icu.number.Precision;
 import com.ibm.icu.text.ListFormatter;
 import com.ibm.icu.text.LocaleDisplayNames;
 import com.ibm.icu.text.RuleBasedNumberFormat;
-import org.apache.commons.lang3.math.NumberUtils;
 import com.ibm.icu.util.Currency;
 import com.ibm.icu.util.ULocale;
 import dev.factmill.text.Language;
@@ -18,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Numbers, lists and the names of languages, countries and currencies in a wiki's language. */

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The third pass: resolves the links, quotes and entities of one paragraph. Each article
- * link's anchor is left between {@link Marks#LINK_START} and {@link Marks#LINK_END}.
+ * The third pass: resolves the links, quotes and entities of one paragraph. Each article link's
+ * anchor is left between {@link Marks#LINK_START} and {@link Marks#LINK_END}.
  */
 final class Inline {
   private static final boolean[] SPECIAL = Marks.controlsAnd("[]{}'&");
@@ -15,6 +15,7 @@ final class Inline {
 
   static {
     TARGET_END[Marks.GAP] = false;
+    TARGET_END[Marks.HOLE] = false;
     TARGET_END[Marks.FENCE] = false;
   }
 
@@ -55,7 +56,7 @@ final class Inline {
       at =
           switch (text.charAt(special)) {
             case '[' -> text.startsWith("[[", special) ? link(special) : externalLink(special);
-            case ']' -> closingBracket(special);
+            case ']' -> closingBracket(special, to);
             case '{', '}' -> brace(special);
             case '\'' -> quotes(special, to);
             case '&' -> Entities.decode(text, special, to, out);
@@ -86,7 +87,7 @@ final class Inline {
       out.append(Marks.GAP);
       return close + 2;
     }
-    boolean toArticle = titles.isArticle(title) && target.indexOf(Marks.GAP) < 0;
+    boolean toArticle = titles.isArticle(title) && !Marks.hasGap(target);
     if (toArticle) {
       targets.add(title);
       out.append(Marks.LINK_START);
@@ -150,12 +151,12 @@ final class Inline {
     return false;
   }
 
-  private int closingBracket(int at) {
+  private int closingBracket(int at, int to) {
     if (inExternalLink) {
       inExternalLink = false;
       return at + 1;
     }
-    return text.startsWith("]]", at) ? at + 2 : keep(at);
+    return at + 1 < to && text.startsWith("]]", at) ? at + 2 : keep(at);
   }
 
   /** Drops a pair of closing braces that nothing opened. */
@@ -173,7 +174,9 @@ final class Inline {
       lineEnd = Tables.lineEnd(text, start);
       apostropheRun = Quotes.apostropheRun(text, text.lastIndexOf('\n', start) + 1, lineEnd);
     }
-    for (int shown = run == 3 && start == apostropheRun ? 1 : Quotes.shown(run); shown > 0; shown--) {
+    for (int shown = run == 3 && start == apostropheRun ? 1 : Quotes.shown(run);
+        shown > 0;
+        shown--) {
       out.append('\'');
     }
     return start + run;

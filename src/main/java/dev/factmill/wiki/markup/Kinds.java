@@ -31,7 +31,10 @@ final class Kinds {
 
   static {
     for (DataFile.Entry entry : DataFile.read("terms.txt")) {
-      entry.names().forEach(name -> TERMS.put(entry.heading().get(0) + name, entry.value()));
+      entry
+          .names()
+          .forEach(
+              name -> TERMS.put(entry.heading().get(0) + name, entry.value().replace('_', ' ')));
     }
   }
 
@@ -43,16 +46,18 @@ final class Kinds {
       case "different" -> in -> holds(in.after(0).stream().noneMatch(in.at(0)::equalsIgnoreCase));
       case "absent" -> in -> holds(in.operands().stream().allMatch(String::isEmpty));
       case "present" -> in -> holds(!in.at(0).isEmpty());
-      case "known" -> in -> holds(in.call().raw(in.at(0)).indexOf(Marks.GAP) < 0);
+      case "starts" -> in -> holds(in.at(0).startsWith(in.at(1)));
+      case "known" -> in -> holds(!Marks.hasGap(in.call().raw(in.at(0))));
       case "is-number" -> in -> holds(Formats.isNumber(in.at(0)));
       case "is-year" -> in -> holds(in.at(0).length() == 4 && StringUtils.isNumeric(in.at(0)));
       case "is-language" -> in -> holds(in.formats().language(in.at(0)) != null);
       case "is-phrase" -> in -> holds(isPhrase(in.at(0)));
       case "in-sentence" -> in -> holds(in.call().place() != Call.Place.APART);
-      case "after-word" -> in -> holds(in.call().place() == Call.Place.AFTER_WORD);
+      case "as-word" -> in -> holds(in.call().place() == Call.Place.AS_WORD);
       case "raw" -> in -> shown(in.call().raw(in.at(0)));
-      case "argument" -> in -> in.call().get(in.at(0));
-      case "upper" -> in -> shown(in.at(0).toUpperCase(Locale.ROOT));
+      case "case" -> in -> in.call().choose(in.at(0));
+      case "hole" -> in -> String.valueOf(Marks.HOLE);
+      case "upper" -> in -> shown(Entities.decode(in.at(0)).toUpperCase(Locale.ROOT));
       case "lower" -> in -> shown(in.at(0).toLowerCase(Locale.ROOT));
       case "capital" -> in -> shown(StringUtils.capitalize(in.at(0)));
       case "before" -> in -> shown(StringUtils.substringBefore(in.at(0), in.at(1)));
@@ -74,6 +79,7 @@ final class Kinds {
       case "day-first" -> in -> in.formats().dates().format(in.at(0), in.at(1), in.at(2), true);
       case "age" -> in -> in.formats().dates().age(in.operands());
       case "language" -> in -> in.formats().language(in.at(0));
+      case "lower-language" -> in -> StringUtils.uncapitalize(in.formats().language(in.at(0)));
       case "country" -> in -> in.formats().country(in.at(0));
       case "currency" -> in -> in.formats().currency(in.at(0));
       default -> throw new IllegalArgumentException("no kind of template text is named " + name);
@@ -97,6 +103,7 @@ final class Kinds {
   private static boolean isPhrase(String text) {
     return text.length() <= LONGEST_PHRASE
         && text.chars().anyMatch(Character::isLetter)
+        && (text.indexOf(' ') >= 0 || text.chars().noneMatch(Character::isDigit))
         && !StringUtils.containsAny(text, ":#_=\n")
         && !Titles.isMediaFile(text);
   }
@@ -107,6 +114,7 @@ final class Kinds {
   }
 
   private static @Nullable String bullets(String list) {
-    return join(", ", list.lines().map(line -> StringUtils.stripStart(line, "*# ").trim()).toList());
+    return join(
+        ", ", list.lines().map(line -> StringUtils.stripStart(line, "*# ").trim()).toList());
   }
 }

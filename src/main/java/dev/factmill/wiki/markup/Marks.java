@@ -11,10 +11,18 @@ final class Marks {
   /** Shows nothing, but keeps apart the markup on either side, as {@code <nowiki/>} does. */
   static final char FENCE = '\u0002';
 
+  /** A gap where a figure stood, so that an aside such as "(aged )" says nothing. */
+  static final char HOLE = '\u0005';
+
   static final char LINK_START = '\u0003';
   static final char LINK_END = '\u0004';
 
   private Marks() {}
+
+  /** Whether anything was dropped from the text. */
+  static boolean hasGap(String text) {
+    return text.indexOf(GAP) >= 0 || text.indexOf(HOLE) >= 0;
+  }
 
   /** The first index from {@code from} that is no space or mark, or else {@code to}. */
   static int skipBlank(CharSequence text, int from, int to) {

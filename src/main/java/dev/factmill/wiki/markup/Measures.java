@@ -27,7 +27,7 @@ final class Measures {
       if (range == null) {
         break;
       }
-      out.append(range.replace('_', ' ')).append(amount(arguments.get(at + 1), formats));
+      out.append(range).append(amount(arguments.get(at + 1), formats));
       at += 2;
     }
     if (at == arguments.size() || Kinds.term("range", arguments.get(at)) != null) {

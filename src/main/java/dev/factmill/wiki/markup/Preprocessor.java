@@ -97,7 +97,8 @@ final class Preprocessor {
       if (c == '<') {
         next = extents.angle(at);
       } else if (text.startsWith("{{", at)) {
-        next = Math.max(extents.template(at, text.length()), at + Marks.run(text, at, text.length()));
+        next =
+            Math.max(extents.template(at, text.length()), at + Marks.run(text, at, text.length()));
       }
       if (next == at + 1 && c > ' ') {
         lastEquals = c == '=' ? at : -1;
@@ -161,7 +162,7 @@ final class Preprocessor {
     boolean function = text.charAt(nameEnd) == ':';
     String name = text.substring(nameStart, function ? nameEnd + 1 : nameEnd).trim();
     Templates.Match match = templates.match(name);
-    Call.Place place = Call.Place.after(before);
+    Call.Place place = Call.Place.between(before, text, to + 2);
     if (!match.shows(place)) {
       return null;
     }
@@ -174,7 +175,7 @@ final class Preprocessor {
 
   /** Splits at the bars that are outside links, tags and other templates. */
   private void addArguments(Call call, int nameEnd, int to, boolean function) {
-    int start = function ? nameEnd + 1 : -1;
+    int start = -1;
     int equals = -1;
     int links = 0;
     for (int at = nameEnd; at <= to; ) {
@@ -184,6 +185,9 @@ final class Preprocessor {
       if (at == to || (c == '|' && links == 0)) {
         if (start >= 0) {
           addArgument(call, start, equals, at);
+        } else if (function) {
+          int end = at;
+          call.add("0", () -> nested(nameEnd + 1, end));
         }
         start = next;
         equals = -1;
@@ -211,7 +215,8 @@ final class Preprocessor {
   }
 
   private int variant(int brace, int to, StringBuilder out) {
-    boolean opens = brace > 0 && text.charAt(brace - 1) == '-' && !out.isEmpty();
+    boolean opens =
+        text.startsWith("-", brace - 1) && !out.isEmpty() && out.charAt(out.length() - 1) == '-';
     int close = opens && depth < DEEPEST ? extents.find("}-", brace) : to;
     if (close + 2 > to) {
       out.append('{');

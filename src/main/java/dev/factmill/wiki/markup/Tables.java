@@ -37,7 +37,7 @@ final class Tables {
       } else {
         // With no end in sight, a table lasts to a blank line or to the bold name of the subject.
         boolean namesSubject = section.substring(start, end).contains("'''");
-        inCell &= first < end && !namesSubject;
+        inCell &= first < end && !namesSubject && !section.startsWith("}}", first);
         boolean onlyTemplate = first == end && section.startsWith(String.valueOf(Marks.GAP), start);
         firstLooseRow = (namesSubject || onlyTemplate) && open.isEmpty() ? -1 : firstLooseRow;
         out.append(section, inCell ? end : start, end);

@@ -40,12 +40,13 @@ final class Templates {
   private final Map<String, Rule> named = new HashMap<>();
   private final List<Family> families = new ArrayList<>();
   private final Map<String, Match> remembered = new HashMap<>();
+  private final String code;
   private final Formats formats;
   private final Match guess;
 
   Templates(Language language) {
     formats = new Formats(language);
-    String code = language.base().code();
+    code = language.base().code();
     LINES.stream().filter(line -> line.entry().heading().contains(code)).forEach(this::add);
     LINES.stream().filter(line -> line.entry().forAllLanguages()).forEach(this::add);
     for (Line line : LINES) {
@@ -101,6 +102,7 @@ final class Templates {
     if (match.guessed() && !call.hasOnlyPositionals()) {
       return null;
     }
+    call.add("@wiki", () -> code);
     call.add("@match", match::captured);
     return match.rule().apply(call, formats);
   }

@@ -24,6 +24,8 @@ final class Tidier {
   private final char[] out;
   private final List<Paragraph.Link> links = new ArrayList<>();
   private int length;
+  private int linkStart;
+  private int hollowClause = -1;
   private boolean afterGap;
   private boolean spaceBeforeGap;
   private char highest;
@@ -40,7 +42,11 @@ final class Tidier {
   }
 
   static boolean isSpace(char c) {
-    return c == ' ' || c == '\n' || c == '\t' || c == '\u0085' || (c >= '\u00A0' && Character.isSpaceChar(c));
+    return c == ' '
+        || c == '\n'
+        || c == '\t'
+        || c == '\u0085'
+        || (c >= '\u00A0' && Character.isSpaceChar(c));
   }
 
   /** Controls, soft hyphens and direction marks. Joiners stay: Persian spelling needs them. */
@@ -57,17 +63,17 @@ final class Tidier {
   }
 
   private void copy(String marked, List<String> targets) {
-    int linkStart = 0;
     int linkNumber = 0;
     for (int at = 0; at < marked.length(); at++) {
       char c = marked.charAt(at);
-      if (c > ' ' && c < '\u007F' && !afterGap) {
+      if (c > ' ' && c < '\u007F' && !afterGap && hollowClause < 0) {
         out[length++] = c;
       } else if (isSpace(c)) {
         if (length > 0 && out[length - 1] != ' ' && !(afterGap && lastIsOneOf(OPENERS))) {
           out[length++] = ' ';
         }
-      } else if (c == Marks.GAP) {
+      } else if (c == Marks.GAP || c == Marks.HOLE) {
+        hollowClause = c == Marks.HOLE && hollowClause < 0 ? clauseInBrackets() : hollowClause;
         spaceBeforeGap = afterGap ? spaceBeforeGap : lastIsOneOf(" ");
         afterGap = true;
       } else if (c == Marks.LINK_START) {
@@ -75,11 +81,14 @@ final class Tidier {
       } else if (c == Marks.LINK_END) {
         links.add(new Paragraph.Link(linkStart, length, targets.get(linkNumber++)));
       } else if (!isInvisible(c)) {
-        if (!afterGap || survivesGap(c, at + 1 == marked.length() ? ' ' : marked.charAt(at + 1))) {
+        char next = at + 1 == marked.length() ? ' ' : marked.charAt(at + 1);
+        if (hollowClause >= 0) {
+          dropHollowClauseAt(c, next);
+        }
+        if (!afterGap || survivesGap(c, next)) {
           out[length++] = c;
           highest = (char) Math.max(highest, c);
         }
-        linkStart = Math.min(linkStart, length);
       }
     }
     trimEnd(afterGap ? " ,;" : " ");
@@ -97,7 +106,7 @@ final class Tidier {
       }
     } else if (SEPARATORS.indexOf(c) >= 0) {
       trimLeadIn();
-      trimEnd(spaceBeforeGap ? " ,;，；、" : ",;，；、");
+      trimEnd(spaceBeforeGap || c == ',' ? " ,;，；、" : ",;，；、");
       if (length == 0 || lastIsOneOf(OPENERS) || lastIsOneOf(COLONS)) {
         return false;
       }
@@ -121,22 +130,44 @@ final class Tidier {
 
   /** In brackets, removes what only introduced the gap: "French:", "pronounced", "or". */
   private void trimLeadIn() {
-    int limit = Math.max(0, length - LONGEST_ASIDE);
-    int opener = length - 1;
-    while (opener >= limit && OPENERS.indexOf(out[opener]) < 0 && CLOSERS.indexOf(out[opener]) < 0) {
-      opener--;
-    }
-    if (opener < limit || OPENERS.indexOf(out[opener]) < 0) {
-      return;
-    }
-    int start = length;
-    while (start > opener + 1 && ",;，；、".indexOf(out[start - 1]) < 0) {
-      start--;
-    }
-    if (LeadIns.introducesOnly(new String(out, start, length - start))) {
+    int start = spaceBeforeGap || lastIsOneOf(COLONS) ? clauseInBrackets() : -1;
+    if (start >= 0 && LeadIns.introducesOnly(new String(out, start, length - start))) {
       cut(start);
       spaceBeforeGap = true;
     }
+  }
+
+  /** If {@code c} ends the clause whose figure is missing, removes that clause. */
+  private void dropHollowClauseAt(char c, char next) {
+    if (CLOSERS.indexOf(c) >= 0 || endsClause(c, next)) {
+      cut(Math.min(hollowClause, length));
+      afterGap = true;
+      spaceBeforeGap = true;
+      hollowClause = -1;
+    } else if (OPENERS.indexOf(c) >= 0 || length - hollowClause > LONGEST_ASIDE) {
+      hollowClause = -1;
+    }
+  }
+
+  /** Where the last clause began if the text so far ends inside brackets, or else -1. */
+  private int clauseInBrackets() {
+    int clause = -1;
+    for (int at = length - 1; at >= Math.max(0, length - LONGEST_ASIDE); at--) {
+      if (CLOSERS.indexOf(out[at]) >= 0) {
+        break;
+      }
+      if (OPENERS.indexOf(out[at]) >= 0) {
+        return Math.max(clause, at + 1);
+      }
+      if (clause < 0 && endsClause(out[at], at + 1 < length ? out[at + 1] : ' ')) {
+        clause = at + 1;
+      }
+    }
+    return -1;
+  }
+
+  private static boolean endsClause(char c, char next) {
+    return SEPARATORS.indexOf(c) >= 0 && COLONS.indexOf(c) < 0 && !Character.isDigit(next);
   }
 
   private boolean lastIsOneOf(String chars) {
@@ -151,6 +182,7 @@ final class Tidier {
 
   private void cut(int newLength) {
     length = newLength;
+    linkStart = Math.min(linkStart, length);
     while (!links.isEmpty() && links.get(links.size() - 1).end() > length) {
       Paragraph.Link last = links.remove(links.size() - 1);
       if (last.start() < length) {
@@ -207,7 +239,8 @@ final class Tidier {
     List<Paragraph.Link> trimmed = new ArrayList<>(links.size());
     for (Paragraph.Link link : links) {
       int start = Marks.skipBlank(text, link.start(), link.end());
-      int end = start < link.end() && text.charAt(link.end() - 1) == ' ' ? link.end() - 1 : link.end();
+      int end =
+          start < link.end() && text.charAt(link.end() - 1) == ' ' ? link.end() - 1 : link.end();
       if (start < end) {
         trimmed.add(new Paragraph.Link(start, end, link.target()));
       }

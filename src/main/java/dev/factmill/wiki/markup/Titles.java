@@ -61,7 +61,7 @@ final class Titles {
 
   /** A prefix or template name in the form under which it is looked up. */
   static String key(String name) {
-    return name.replace('_', ' ').trim().toLowerCase(Locale.ROOT);
+    return name.replace('_', ' ').replace('İ', 'I').trim().toLowerCase(Locale.ROOT);
   }
 
   static boolean isMediaFile(String name) {
@@ -135,7 +135,8 @@ final class Titles {
       return target;
     }
     try {
-      return URLDecoder.decode(target.replace("+", "%2B"), StandardCharsets.UTF_8);
+      String decoded = URLDecoder.decode(target.replace("+", "%2B"), StandardCharsets.UTF_8);
+      return decoded.indexOf('\uFFFD') < 0 ? decoded : target;
     } catch (IllegalArgumentException notAnEscape) {
       return target;
     }

@@ -4,6 +4,7 @@ import dev.factmill.text.Language;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 
@@ -13,6 +14,7 @@ final class Variants {
   private static final List<String> TRADITIONAL = List.of("zh-hant", "zh-tw", "zh-hk");
   private static final String FLAGS = "ARDHTN-; ";
   private static final String SILENT_FLAGS = "DHTN-";
+  private static final Pattern VARIANTS = Pattern.compile("[a-z]{2,3}-[-a-z;]+");
 
   private final List<String> preferred;
 
@@ -45,6 +47,6 @@ final class Variants {
   }
 
   private static boolean isVariant(String code) {
-    return code.equals("zh") || code.matches("[a-z]{2,3}-[-a-z;]+");
+    return code.equals("zh") || VARIANTS.matcher(code).matches();
   }
 }
