@@ -56,6 +56,9 @@ record BertConfig(
     if (config.hidden % config.heads != 0) {
       throw new InputException(file + ": hidden_size is not a multiple of num_attention_heads");
     }
+    if (config.maxTokens() < PairClassifier.Options.MIN_TOKENS) {
+      throw new InputException(file + ": max_position_embeddings is too small for a pair of texts");
+    }
     return config;
   }
 

@@ -67,7 +67,7 @@ public final class Checkpoint {
 
   /** A folder, or else a model of the Hugging Face hub, which is downloaded unless it is cached. */
   public static Checkpoint locate(String nameOrFolder) {
-    return locate(nameOrFolder, HubSettings.from(System.getenv()));
+    return locate(nameOrFolder, new HubSettings(System.getenv()));
   }
 
   static Checkpoint locate(String nameOrFolder, HubSettings hub) {
@@ -108,13 +108,15 @@ public final class Checkpoint {
   /** The one way of saying that there is no model to be had. */
   static InputException unavailable(String name, String cause) {
     return new InputException(
-        "model \"%s\": %s. Give the name of a model on the Hugging Face hub, or a folder with %s (on a machine that reaches the hub: hf download NAME --local-dir FOLDER)"
+        ("model \"%s\": %s. Give the name of a model on the Hugging Face hub, or a folder with %s"
+                + " (on a machine that reaches the hub: hf download NAME --local-dir FOLDER)")
             .formatted(name, cause, String.join(", ", FILES)));
   }
 
   private static InputException lacks(String model, String file) {
     return new InputException(
-        "%s: has no %s. A model needs %s; Python transformers writes them with save_pretrained, also from vocab.txt or pickled weights, which are never read here"
+        ("%s: has no %s. A model needs %s; save_pretrained in Python transformers writes them,"
+                + " also from a vocab.txt or pickled weights, which factmill does not read")
             .formatted(model, file, String.join(", ", FILES)));
   }
 

@@ -17,12 +17,8 @@ final class HubSettings {
 
   private final Map<String, String> environment;
 
-  private HubSettings(Map<String, String> environment) {
+  HubSettings(Map<String, String> environment) {
     this.environment = environment;
-  }
-
-  static HubSettings from(Map<String, String> environment) {
-    return new HubSettings(environment);
   }
 
   Path cache() {

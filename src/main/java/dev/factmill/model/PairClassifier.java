@@ -1,11 +1,13 @@
 package dev.factmill.model;
 
+import dev.factmill.base.InputException;
 import dev.factmill.engine.Engine;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Program;
 import dev.factmill.engine.Sequence;
 import dev.factmill.engine.torch.TorchEngine;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -38,6 +40,7 @@ public final class PairClassifier implements AutoCloseable {
     }
   }
 
+  private final Path folder;
   private final PairTokenizer tokenizer;
   private final Program program;
   private final int batchTokens;
@@ -48,10 +51,11 @@ public final class PairClassifier implements AutoCloseable {
   private boolean closed;
 
   PairClassifier(Checkpoint checkpoint, Options options, Engine engine) {
+    folder = checkpoint.folder();
     batchTokens = options.batchTokens();
     tokenizer =
         new PairTokenizer(
-            checkpoint.folder().resolve(Checkpoint.TOKENIZER),
+            folder.resolve(Checkpoint.TOKENIZER),
             checkpoint.config(),
             Math.min(options.maxTokens(), checkpoint.maxTokens()));
     program = engine.compile(checkpoint.graph(), checkpoint.weights());
@@ -89,10 +93,19 @@ public final class PairClassifier implements AutoCloseable {
     int done = 0;
     while (done < sorted.size()) {
       for (float[] row : program.run(firstBatch(sorted.subList(done, sorted.size())))) {
-        logits[byLength.get(done++)] = row;
+        logits[byLength.get(done++)] = finite(row);
       }
     }
     return Arrays.asList(logits);
+  }
+
+  private float[] finite(float[] logits) {
+    for (float logit : logits) {
+      if (!Float.isFinite(logit)) {
+        throw new InputException(folder + ": the weights are damaged: a logit is " + logit);
+      }
+    }
+    return logits;
   }
 
   private List<Sequence> firstBatch(List<Sequence> sequences) {

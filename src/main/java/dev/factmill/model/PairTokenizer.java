@@ -1,5 +1,7 @@
 package dev.factmill.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ai.djl.huggingface.tokenizers.jni.LibUtils;
 import ai.djl.huggingface.tokenizers.jni.TokenizersLibrary;
 import dev.factmill.base.InputException;
@@ -10,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Turns a pair of texts into the inputs of {@link Bert}, with Hugging Face's own tokeniser.
@@ -25,6 +28,9 @@ final class PairTokenizer implements AutoCloseable {
   }
 
   private static final TokenizersLibrary LIB = TokenizersLibrary.LIB;
+
+  /** Far more than any model reads. The tokeniser takes some fifty bytes for each character. */
+  private static final int MAX_CHARS = 100_000;
 
   private final Path file;
   private final BertConfig config;
@@ -48,7 +54,7 @@ final class PairTokenizer implements AutoCloseable {
   }
 
   Sequence encode(TextPair pair) {
-    long encoding = LIB.encodeDual(handle, pair.first(), pair.second(), true);
+    long encoding = LIB.encodeDual(handle, prepare(pair.first()), prepare(pair.second()), true);
     try {
       long[] tokens = LIB.getTokenIds(encoding);
       long[] segments = config.roberta() ? new long[tokens.length] : LIB.getTypeIds(encoding);
@@ -64,6 +70,11 @@ final class PairTokenizer implements AutoCloseable {
     } finally {
       LIB.deleteEncoding(encoding);
     }
+  }
+
+  /** Replaces lone surrogates, one of which would garble every emoji of the text on its way in. */
+  private static String prepare(String text) {
+    return new String(StringUtils.left(text, MAX_CHARS).getBytes(UTF_8), UTF_8);
   }
 
   /**

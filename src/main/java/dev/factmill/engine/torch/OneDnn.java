@@ -13,8 +13,16 @@ import org.bytedeco.pytorch.global.torch;
 
 /** libtorch's oneDNN operators. They have no Java binding, so they are called by name. */
 final class OneDnn {
-  /** The rows for which weights are packed. */
-  private static final long TYPICAL_ROWS = Long.getLong("rows", 512);
+  /** A hint for packing; the result serves any number of rows. */
+  private static final long TYPICAL_ROWS = 512;
+
+  static {
+    // oneDNN generates code for each shape and keeps it, in a cache for the process and another for
+    // each thread. Shapes differ from batch to batch, so at their default sizes the caches fill
+    // over half a gigabyte and gain nothing. Values that the user has set stand.
+    torch.set_env("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256", false);
+    torch.set_env("LRU_CACHE_CAPACITY", "8", false);
+  }
 
   private OneDnn() {}
 
