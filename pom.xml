@@ -84,11 +84,6 @@
     </dependency>
     <dependency>
       <groupId>org.apache.opennlp</groupId>
-      <artifactId>opennlp-models-tokenizer-en</artifactId>
-      <version>${opennlp.models.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.opennlp</groupId>
       <artifactId>opennlp-models-pos-en</artifactId>
       <version>${opennlp.models.version}</version>
     </dependency>
@@ -222,6 +217,94 @@
         <configuration>
           <argLine>@${project.basedir}/conf/jvm.options -Xmx3g -Dlog4j2.configurationFile=classpath:dev/factmill/log4j2.properties</argLine>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+        <configuration>
+          <!-- The shaded jar takes this one's name, and must not be shaded again. -->
+          <forceCreation>true</forceCreation>
+          <archive>
+            <manifest>
+              <mainClass>dev.factmill.cli.Factmill</mainClass>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+            <manifestEntries>
+              <Multi-Release>true</Multi-Release>
+            </manifestEntries>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <!-- Only what Spark lacks. Its BOM puts many of its own libraries in compile scope. -->
+                <includes>
+                  <include>org.apache.lucene:*</include>
+                  <include>org.apache.opennlp:*</include>
+                  <include>com.fasterxml.woodstox:*</include>
+                  <include>org.codehaus.woodstox:*</include>
+                  <include>org.bytedeco:*</include>
+                  <include>ai.djl*:*</include>
+                  <include>net.java.dev.jna:*</include>
+                  <include>com.typesafe:*</include>
+                  <include>info.picocli:*</include>
+                  <include>me.tongfei:*</include>
+                  <include>org.jline:*</include>
+                  <include>org.apache.commons:commons-csv</include>
+                  <include>org.dhatim:*</include>
+                  <include>com.github.rzymek:*</include>
+                  <include>com.fasterxml:aalto-xml</include>
+                  <include>com.github.spullara.mustache.java:*</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/*.SF</exclude>
+                    <exclude>META-INF/*.DSA</exclude>
+                    <exclude>META-INF/*.RSA</exclude>
+                    <!-- Our XML parsers are asked for by name, and must not become Spark's. -->
+                    <exclude>META-INF/services/javax.xml.*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <!-- For the launcher, which runs Spark in-process. -->
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <!-- Test libraries, and the largest of those that the jar holds. -->
+              <excludeGroupIds>org.junit,org.assertj,net.jqwik,net.bytebuddy,com.tngtech,org.bytedeco,ai.djl,org.apache.lucene,org.apache.opennlp</excludeGroupIds>
+              <regenerateFile>true</regenerateFile>
+              <outputFile>${project.build.directory}/spark.classpath</outputFile>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

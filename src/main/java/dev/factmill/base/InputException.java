@@ -12,4 +12,9 @@ public final class InputException extends RuntimeException {
   public InputException(String message, Throwable cause) {
     super(message, cause);
   }
+
+  /** Leaves the cause on the executor: if that could not be serialised, Spark would drop us too. */
+  private Object writeReplace() {
+    return new InputException(String.valueOf(getMessage()));
+  }
 }

@@ -2,6 +2,9 @@ package dev.factmill.base;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
@@ -49,7 +52,18 @@ public final class Progress implements AutoCloseable {
         ? builder
         : builder
             .setUpdateIntervalMillis(LOG_INTERVAL_MILLIS)
-            .setConsumer(new DelegatingProgressBarConsumer(System.err::println, LOG_LINE_WIDTH));
+            .setConsumer(new DelegatingProgressBarConsumer(logOnceSlow(), LOG_LINE_WIDTH));
+  }
+
+  /** Work that ends within moments leaves nothing in a log. */
+  private static Consumer<String> logOnceSlow() {
+    long quietUntil = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(LOG_INTERVAL_MILLIS / 2);
+    AtomicReference<String> last = new AtomicReference<>("");
+    return line -> {
+      if (System.nanoTime() - quietUntil > 0 && !line.equals(last.getAndSet(line))) {
+        System.err.println(line);
+      }
+    };
   }
 
   public LongAccumulator counter() {

@@ -1,6 +1,10 @@
 package dev.factmill.base;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.apache.spark.SparkConf;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.sql.SparkSession;
 
@@ -17,11 +21,25 @@ public final class Sparks {
     return JavaSparkContext.fromSparkContext(session().sparkContext());
   }
 
+  /** Whether tasks run in this JVM, and so see its files. */
+  public static boolean isLocal() {
+    return isLocal(new SparkConf());
+  }
+
+  /** A folder of this JVM's own under Spark's local directory, which Spark deletes at the end. */
+  public static Path localFolder() throws IOException {
+    return Files.createDirectories(SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath().resolve("factmill"));
+  }
+
   /** Stops Spark if it was started. */
   public static void stop() {
     if (SparkSession.getDefaultSession().isDefined()) {
       session().stop();
     }
+  }
+
+  private static boolean isLocal(SparkConf conf) {
+    return conf.get("spark.master", "local").matches("local(\\[.*])?");
   }
 
   private static SparkSession start() {
@@ -34,7 +52,7 @@ public final class Sparks {
             .setIfMissing("spark.executor.heartbeatInterval", "2s")
             // A user's columns may differ in letter case alone.
             .set("spark.sql.caseSensitive", "true");
-    if (conf.get("spark.master").matches("local(\\[.*])?")) {
+    if (isLocal(conf)) {
       int cores = Runtime.getRuntime().availableProcessors();
       conf.setIfMissing("spark.ui.enabled", "false")
           .setIfMissing("spark.driver.host", "127.0.0.1")

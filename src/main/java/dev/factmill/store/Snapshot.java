@@ -2,6 +2,7 @@ package dev.factmill.store;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,18 @@ public record Snapshot(int format, int number, String created, Corpus corpus, @N
       List<StoredFile> sources,
       Counts counts,
       Map<String, List<StoredFile>> tables)
-      implements Serializable {}
+      implements Serializable {
+
+    /** What a search covers, in words. Only MediaWiki's pages have a lead to cut at. */
+    public String describe() {
+      String part =
+          !sourceFormat.equals("mediawiki")
+              ? "pages"
+              : scope.equals("lead") ? "articles (leads only)" : "whole articles";
+      return String.format(
+          Locale.ROOT, "%,d %s, %,d sentences", counts.articles(), part, counts.sentences());
+    }
+  }
 
   /**
    * Each page read ends in exactly one of the six counts after {@code pages}.

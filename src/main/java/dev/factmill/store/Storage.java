@@ -176,6 +176,14 @@ public final class Storage implements Serializable {
     }
   }
 
+  public void concatenate(List<Path> files, OutputStream out) throws IOException {
+    for (Path file : files) {
+      try (InputStream in = open(file)) {
+        in.transferTo(out);
+      }
+    }
+  }
+
   public <T> T readJson(Path path, Class<T> type) throws IOException {
     try (InputStream in = open(path)) {
       return Json.MAPPER.readValue(in, type);

@@ -13,6 +13,9 @@ public record Language(String code) implements Serializable {
   public static final Language ENGLISH = new Language("en");
   public static final Language DANISH = new Language("da");
 
+  /** For text whose language is not known: it gets the rules that suit any. */
+  public static final Language UNDETERMINED = new Language("und");
+
   public Language {
     code = code.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     if (code.equals("simple")) {

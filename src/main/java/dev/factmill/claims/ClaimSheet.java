@@ -1,0 +1,81 @@
+package dev.factmill.claims;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.factmill.base.InputException;
+import dev.factmill.claims.Claim.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Claims laid flat for a spreadsheet: the user's columns, verdict, confidence, then text, page and
+ * link for each sentence. Show it every claim before asking for the header.
+ */
+final class ClaimSheet {
+  private static final int MAX_COLUMNS = 16_384;
+
+  private final Set<String> userColumns = new LinkedHashSet<>();
+  private boolean hasVerdicts;
+  private int sentences;
+
+  static String textColumn(int n) {
+    return "evidence_" + n;
+  }
+
+  static String pageColumn(int n) {
+    return "page_" + n;
+  }
+
+  static String linkColumn(int n) {
+    return "link_" + n;
+  }
+
+  void makeRoomFor(Claim claim) {
+    claim.columns().fieldNames().forEachRemaining(userColumns::add);
+    hasVerdicts |= claim.verdict() != null;
+    sentences = Math.max(sentences, claim.evidence().size());
+    if (4 + userColumns.size() + 3 * sentences > MAX_COLUMNS) {
+      throw new InputException("a sheet holds " + MAX_COLUMNS + " columns; write .jsonl instead");
+    }
+  }
+
+  List<String> header() {
+    List<String> added = new ArrayList<>(hasVerdicts ? List.of("verdict", "confidence") : List.of());
+    // Even with no evidence at all there is a place for it, so that `verify` can read the sheet.
+    for (int n = 1; n <= Math.max(1, sentences); n++) {
+      added.addAll(List.of(textColumn(n), pageColumn(n), linkColumn(n)));
+    }
+    List<String> header = new ArrayList<>(List.of("id", "claim"));
+    for (String column : userColumns) {
+      String name = column;
+      while (added.contains(name) || (!name.equals(column) && userColumns.contains(name))) {
+        name = ClaimJson.CLASH_PREFIX + name;
+      }
+      header.add(name);
+    }
+    header.addAll(added);
+    return header;
+  }
+
+  List<JsonNode> cells(Claim claim) {
+    var cells = JsonNodeFactory.instance.arrayNode().add(claim.id()).add(claim.text());
+    ObjectNode columns = claim.columns();
+    userColumns.forEach(column -> cells.add(columns.get(column)));
+    Verdict verdict = claim.verdict();
+    if (verdict != null) {
+      cells.add(verdict.label().text()).add(verdict.confidence());
+    }
+    for (int i = 0; i < Math.max(1, sentences); i++) {
+      if (i < claim.evidence().size()) {
+        Evidence sentence = claim.evidence().get(i);
+        cells.add(sentence.text()).add(sentence.page()).add(sentence.url());
+      } else {
+        cells.addNull().addNull().addNull();
+      }
+    }
+    return cells.valueStream().toList();
+  }
+}

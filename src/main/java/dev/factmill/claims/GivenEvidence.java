@@ -1,0 +1,88 @@
+package dev.factmill.claims;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.factmill.claims.rows.Columns;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The evidence text that a row brings, in each of the layouts of {@code data-schema/claims.md}. */
+final class GivenEvidence {
+  private GivenEvidence() {}
+
+  /**
+   * Null where the row has no place for evidence text, as in FEVER's claims, which only point to it.
+   *
+   * @param ours whether the row's {@code sentences} were written by a stage
+   */
+  static @Nullable List<Evidence> in(ObjectNode row, boolean ours) {
+    if (ours && row.path("sentences").isArray()) {
+      return listed(row.get("sentences"), row);
+    }
+    if (row.has(ClaimSheet.textColumn(1))) {
+      return flat(row);
+    }
+    JsonNode evidence =
+        Columns.value(
+            row, "evidence", "evidences", "evidence_sentence", "gold_evidence", "sentence1", "premise");
+    if (evidence.isMissingNode()) {
+      return null;
+    }
+    return listed(evidence.isArray() ? evidence : row.arrayNode().add(evidence), row);
+  }
+
+  private static @Nullable List<Evidence> listed(JsonNode items, ObjectNode row) {
+    JsonNode pages = Columns.value(row, "entity", "page", "wikipedia_page", "title");
+    List<Evidence> sentences = new ArrayList<>();
+    for (int i = 0; i < items.size(); i++) {
+      JsonNode item = items.get(i);
+      JsonNode page = pages.isArray() ? pages.path(i) : pages;
+      if (item instanceof ObjectNode fields) {
+        JsonNode text = Columns.value(fields, "text", "evidence", "sentence");
+        if (!text.isTextual()) {
+          return null;
+        }
+        JsonNode ownPage = Columns.value(fields, "page", "article", "title");
+        add(sentences, text, ownPage.isMissingNode() ? page : ownPage, fields.path("line"), fields);
+      } else if (item.isNull() || (item.isTextual() && !item.asText().startsWith("[[["))) {
+        JsonNode none = MissingNode.getInstance();
+        add(sentences, item, page, items.size() == 1 ? Columns.value(row, "line") : none, none);
+      } else {
+        return null;
+      }
+    }
+    return sentences;
+  }
+
+  private static List<Evidence> flat(ObjectNode row) {
+    List<Evidence> sentences = new ArrayList<>();
+    for (int n = 1; row.has(ClaimSheet.textColumn(n)); n++) {
+      add(
+          sentences,
+          row.get(ClaimSheet.textColumn(n)),
+          row.path(ClaimSheet.pageColumn(n)),
+          MissingNode.getInstance(),
+          row.objectNode().set("url", row.get(ClaimSheet.linkColumn(n))));
+    }
+    return sentences;
+  }
+
+  private static void add(
+      List<Evidence> sentences, JsonNode text, JsonNode page, JsonNode line, JsonNode details) {
+    if (!Columns.isBlank(text)) {
+      JsonNode url = details.path("url");
+      int number = NumberUtils.toInt(line.asText(), -1);
+      sentences.add(
+          new Evidence(
+              Columns.isBlank(page) ? null : page.asText(),
+              number < 0 ? null : number,
+              text.asText(),
+              details.path("score").isNumber() ? details.get("score").asDouble() : null,
+              details.path("revision_id").isNumber() ? details.get("revision_id").asLong() : null,
+              Columns.isBlank(url) ? null : url.asText()));
+    }
+  }
+}

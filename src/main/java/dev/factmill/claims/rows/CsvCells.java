@@ -1,0 +1,96 @@
+package dev.factmill.claims.rows;
+
+import dev.factmill.base.InputException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.commons.csv.CSVException;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of a CSV or TSV file. */
+final class CsvCells implements Cells {
+  /** Tab comes first: in a file of one column, it leaves commas in the text. */
+  static final String SEPARATORS = "\t,;|";
+
+  private final RowFile file;
+  private final TextInput input;
+  private final CSVParser parser;
+  private final Iterator<CSVRecord> records;
+
+  private CsvCells(RowFile file, char separator) throws IOException {
+    this.file = file;
+    input = TextInput.open(file);
+    parser =
+        CSVFormat.RFC4180
+            .builder()
+            .setDelimiter(separator)
+            .setIgnoreSurroundingSpaces(true)
+            // TSV is often written unquoted, and then a cell may start with a quoted title.
+            .setTrailingData(separator == '\t')
+            .get()
+            .parse(input);
+    records = parser.iterator();
+  }
+
+  /** Opens the file with the separator that gives it the widest header. */
+  static CsvCells open(RowFile file) throws IOException {
+    char best = SEPARATORS.charAt(0);
+    int widest = 0;
+    for (char separator : SEPARATORS.toCharArray()) {
+      int width = headerWidth(file, separator);
+      if (width > widest) {
+        widest = width;
+        best = separator;
+      }
+    }
+    return new CsvCells(file, best);
+  }
+
+  @Override
+  public @Nullable Line next() {
+    long number = parser.getCurrentLineNumber() + 1;
+    input.startRow(number);
+    try {
+      if (!records.hasNext()) {
+        return null;
+      }
+      List<String> cells = records.next().toList();
+      if (cells.stream().anyMatch(cell -> cell.contains("\n") && cell.contains("\t"))) {
+        throw brokenQuotes(number);
+      }
+      return new Line(number, cells);
+    } catch (UncheckedIOException e) {
+      throw e.getCause() instanceof CSVException ? brokenQuotes(number) : file.unreadable(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    parser.close();
+  }
+
+  private InputException brokenQuotes(long line) {
+    return file.fault(line, "a quotation mark is not closed, or not doubled inside a quoted cell");
+  }
+
+  private static int headerWidth(RowFile file, char separator) throws IOException {
+    try (CsvCells cells = new CsvCells(file, separator)) {
+      int widest = 0;
+      try {
+        for (int seen = 0; seen < SheetRows.HEADER_WITHIN_LINES; seen++) {
+          Line line = cells.next();
+          if (line != null && SheetRows.namesKeyColumn(line.cells(), file)) {
+            widest = Math.max(widest, line.cells().size());
+          }
+        }
+      } catch (InputException brokenUnderThisSeparator) {
+        // If this is the right separator, the real read reports the fault.
+      }
+      return widest;
+    }
+  }
+}

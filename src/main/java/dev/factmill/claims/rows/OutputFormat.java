@@ -1,0 +1,47 @@
+package dev.factmill.claims.rows;
+
+import dev.factmill.base.InputException;
+import dev.factmill.store.Storage;
+import java.util.Locale;
+import org.apache.commons.io.FilenameUtils;
+import org.apache.hadoop.fs.Path;
+
+/** What an output path's extension asks for. */
+public enum OutputFormat {
+  JSONL,
+  CSV,
+  TSV,
+  XLSX,
+  /** A folder. */
+  PARQUET;
+
+  private static final long MAX_XLSX_ROWS = (1 << 20) - 1;
+
+  public static OutputFormat of(Path path) {
+    return switch (FilenameUtils.getExtension(path.getName()).toLowerCase(Locale.ROOT)) {
+      case "jsonl" -> JSONL;
+      case "csv" -> CSV;
+      case "tsv" -> TSV;
+      case "xlsx" -> XLSX;
+      case "", "parquet" -> PARQUET;
+      default ->
+          throw new InputException(
+              Storage.show(path)
+                  + ": an output ends in .jsonl, .csv, .tsv or .xlsx, or has no extension for a"
+                  + " Parquet folder");
+    };
+  }
+
+  public boolean holds(long rows) {
+    return this != XLSX || rows <= MAX_XLSX_ROWS;
+  }
+
+  /** Refuses, before the work is done, more rows than the format holds. */
+  public void requireRoomFor(long rows, Path path) {
+    if (!holds(rows)) {
+      throw new InputException(
+          "%s: a sheet holds %d rows, and there are %d; write .csv instead"
+              .formatted(Storage.show(path), MAX_XLSX_ROWS, rows));
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.factmill.claims.rows;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import org.dhatim.fastexcel.reader.Cell;
+import org.dhatim.fastexcel.reader.CellType;
+import org.dhatim.fastexcel.reader.ExcelReaderException;
+import org.dhatim.fastexcel.reader.ReadableWorkbook;
+import org.dhatim.fastexcel.reader.ReadingOptions;
+import org.dhatim.fastexcel.reader.Row;
+import org.dhatim.fastexcel.reader.Sheet;
+import org.jspecify.annotations.Nullable;
+
+/** The lines of the one sheet of a workbook that has the key column. */
+final class XlsxCells implements Cells {
+  private final RowFile file;
+  private final ReadableWorkbook workbook;
+  private final Iterator<Row> rows;
+
+  XlsxCells(RowFile file) throws IOException {
+    this.file = file;
+    try (InputStream in = file.storage().open(file.path())) {
+      workbook = new ReadableWorkbook(in, new ReadingOptions(true, true));
+      var sheets = workbook.getSheets().filter(this::hasKeyColumn).toList();
+      if (sheets.size() > 1) {
+        throw file.fault(
+            "the sheets '%s' and '%s' both have a '%s' column; keep one in the file"
+                .formatted(
+                    sheets.get(0).getName(), sheets.get(1).getName(), file.keyColumns().get(0)));
+      }
+      rows = (sheets.isEmpty() ? workbook.getFirstSheet() : sheets.get(0)).openStream().iterator();
+    } catch (ExcelReaderException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  @Override
+  public @Nullable Line next() {
+    try {
+      return rows.hasNext() ? line(rows.next()) : null;
+    } catch (ExcelReaderException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    workbook.close();
+  }
+
+  private boolean hasKeyColumn(Sheet sheet) {
+    try (Stream<Row> top = sheet.openStream().limit(SheetRows.HEADER_WITHIN_LINES)) {
+      return top.anyMatch(row -> SheetRows.namesKeyColumn(line(row).cells(), file));
+    } catch (IOException e) {
+      throw file.unreadable(e);
+    }
+  }
+
+  private static Line line(Row row) {
+    return new Line(row.getRowNum(), row.stream().map(XlsxCells::text).toList());
+  }
+
+  private static String text(@Nullable Cell cell) {
+    if (cell == null) {
+      return "";
+    }
+    if (cell.getType() != CellType.NUMBER) {
+      return cell.getText();
+    }
+    if (!isDate(cell)) {
+      return cell.asNumber().stripTrailingZeros().toPlainString();
+    }
+    LocalDateTime time = cell.asDate();
+    return (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time).toString();
+  }
+
+  /** A date is a number whose format, outside quotes and brackets, shows days or years. */
+  private static boolean isDate(Cell cell) {
+    String format = cell.getDataFormatString();
+    return format != null && format.replaceAll("\"[^\"]*\"|\\[[^]]*]", "").matches("(?i).*[dy].*");
+  }
+}

@@ -1,0 +1,116 @@
+package dev.factmill.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.factmill.base.InputException;
+import dev.factmill.base.Sparks;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.util.Objects;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.logging.log4j.core.config.Configurator;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point, for the launcher and for spark-submit. */
+@Command(
+    name = "factmill",
+    description = "Checks claims in bulk against a Wikipedia.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Factmill.Version.class,
+    scope = ScopeType.INHERIT,
+    sortOptions = false,
+    sortSynopsis = false,
+    subcommands = {
+      DemoCommand.class,
+      CheckCommand.class,
+      ParseCommand.class,
+      IndexCommand.class,
+      ExportCommand.class,
+      RetrieveCommand.class,
+      VerifyCommand.class,
+      LabelCommand.class,
+      ScoreCommand.class,
+      ReportCommand.class,
+      TrainDanishCommand.class,
+      CommandLine.HelpCommand.class
+    })
+public final class Factmill {
+  private static final String LOG_CONFIGURATION = "log4j2.configurationFile";
+
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Factmill.class.getPackage().getImplementationVersion();
+      return new String[] {"factmill " + Objects.requireNonNullElse(version, "(not packaged)")};
+    }
+  }
+
+  private Factmill() {}
+
+  public static void main(String[] args) {
+    quietenSpark();
+    int exitCode;
+    try {
+      exitCode = run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args);
+    } finally {
+      Sparks.stop();
+    }
+    // YARN takes any call of exit, even with 0, for a failure.
+    if (exitCode != ExitCode.OK) {
+      System.exit(exitCode);
+    }
+  }
+
+  /** Runs one command, and returns 0, or 2 for a fault in the user's input, or 1 for any other. */
+  public static int run(PrintWriter out, PrintWriter err, String... args) {
+    return new CommandLine(new Factmill())
+        .setOut(out)
+        .setErr(err)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((fault, typed) -> refuse(fault, typed, err))
+        .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err))
+        .execute(args);
+  }
+
+  private static int refuse(ParameterException fault, String[] typed, PrintWriter err) {
+    CommandLine command = fault.getCommandLine();
+    if (typed.length == 0) {
+      command.usage(err);
+    } else {
+      String name = command.getCommandSpec().qualifiedName();
+      err.printf("factmill: %s (see '%s --help')%n", fault.getMessage(), name);
+      UnmatchedArgumentException.printSuggestions(fault, err);
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int explain(Exception failure, PrintWriter err) {
+    // Spark wraps what a task throws.
+    InputException fault = ExceptionUtils.throwableOfType(failure, InputException.class);
+    if (fault != null) {
+      err.println("factmill: " + String.valueOf(fault.getMessage()).replaceAll("\\p{Cntrl}+", " "));
+      return ExitCode.USAGE;
+    }
+    Throwable root = ExceptionUtils.getRootCause(failure);
+    err.println("factmill: failed: " + root);
+    // A full disk or a lost connection needs no stack trace; a bug does.
+    if (!(root instanceof IOException) || System.getenv("FACTMILL_LOG") != null) {
+      failure.printStackTrace(err);
+    }
+    return ExitCode.SOFTWARE;
+  }
+
+  /** A logging configuration that the user names stands. */
+  private static void quietenSpark() {
+    if (System.getProperty(LOG_CONFIGURATION) == null) {
+      Configurator.reconfigure(URI.create("classpath:dev/factmill/log4j2.properties"));
+    }
+  }
+}

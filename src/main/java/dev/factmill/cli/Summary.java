@@ -1,0 +1,136 @@
+package dev.factmill.cli;
+
+import dev.factmill.claims.ClaimCounts;
+import dev.factmill.claims.Evidence;
+import dev.factmill.claims.Label;
+import dev.factmill.index.Indexer;
+import dev.factmill.pipeline.Check;
+import dev.factmill.pipeline.ClaimRun;
+import dev.factmill.report.Digest.Listed;
+import dev.factmill.score.Scores;
+import dev.factmill.store.Snapshot;
+import dev.factmill.store.Storage;
+import dev.factmill.text.FeverText;
+import dev.factmill.wiki.Parser;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.apache.hadoop.fs.Path;
+
+/** What commands tell the user on standard output. */
+record Summary(PrintWriter out) {
+  private static final String MATRIX_ROW = "%-22s %16s %16s %16s";
+
+  @SuppressWarnings("AnnotateFormatMethod")
+  void line(String format, Object... values) {
+    out.println(String.format(Locale.ROOT, format, values));
+  }
+
+  void wrote(Path path) {
+    line("Wrote %s", Storage.show(path));
+  }
+
+  void parsed(Parser.Result result) {
+    Snapshot snapshot = result.snapshot();
+    Snapshot.Counts counts = snapshot.corpus().counts();
+    line(
+        "%s snapshot %d (%s): %s",
+        result.unchanged() ? "The dump is unchanged since" : "Parsed",
+        snapshot.number(),
+        snapshot.corpus().language(),
+        snapshot.corpus().describe());
+    line(
+        "  %,d pages: %,d articles, %,d redirects, %,d in other namespaces, %,d empty, %,d too large, %,d duplicates",
+        counts.pages(),
+        counts.articles(),
+        counts.redirects(),
+        counts.otherNamespaces(),
+        counts.empty(),
+        counts.tooLarge(),
+        counts.duplicates());
+  }
+
+  void indexed(Indexer.Result result) {
+    line(
+        "%s snapshot %d: %,d pages in %d %s",
+        result.unchanged() ? "The index is unchanged since" : "Indexed",
+        result.snapshot().number(),
+        result.snapshot().corpus().counts().articles(),
+        result.shards(),
+        result.shards() == 1 ? "shard" : "shards");
+  }
+
+  void ran(ClaimRun run) {
+    if (run.counts() != null) {
+      counts(run.counts());
+    }
+    files(run);
+  }
+
+  void checked(Check.Result result) {
+    parsed(result.parsed());
+    indexed(result.indexed());
+    counts(result.digest().counts());
+    Scores scores = result.digest().scores();
+    if (scores != null) {
+      scores(scores);
+    }
+    files(result.labelled());
+    wrote(result.report());
+  }
+
+  void scores(Scores scores) {
+    line("Against %,d gold labels:", scores.claims());
+    scores.metrics().forEach(metric -> line("  %-20s %.4f", metric.name(), metric.value()));
+  }
+
+  void confusion(Scores scores) {
+    line(MATRIX_ROW, "Gold \\ predicted", "SUPPORTS", "REFUTES", Label.NOT_ENOUGH_INFO.text());
+    scores
+        .confusion()
+        .forEach(
+            (gold, predicted) -> {
+              List<Long> row = List.copyOf(predicted.values());
+              line(MATRIX_ROW, "  " + gold, row.get(0), row.get(1), row.get(2));
+            });
+  }
+
+  /** Each verdict with the sentence that decided it. */
+  void verdicts(List<Listed> listed) {
+    for (Listed row : listed) {
+      Label label = row.verdict().label();
+      line("%-16s %s", label.text(), row.claim().text());
+      if (label != Label.NOT_ENOUGH_INFO) {
+        Evidence best = row.claim().evidence().get(0);
+        String page = FeverText.title(Objects.requireNonNullElse(best.page(), ""));
+        line("%-16s > %s [%s]", "", best.text(), page);
+      }
+    }
+    line("");
+  }
+
+  private void counts(ClaimCounts counts) {
+    line("%,d claims, %,d of them with no evidence", counts.claims(), counts.withoutEvidence());
+    if (counts.supports() + counts.refutes() + counts.notEnoughInfo() > 0) {
+      for (Label label : Label.values()) {
+        line("  %-20s %,d", label.text(), counts.labelled(label));
+      }
+    }
+  }
+
+  private void files(ClaimRun run) {
+    if (run.rejected() > 0) {
+      line(
+          "Bad rows rejected: %,d; their lines and causes are in %s",
+          run.rejected(), Storage.show(run.rejectedRows()));
+    }
+    for (Path output : run.outputs()) {
+      if (run.counts() == null) {
+        line("%s is up to date (%,d claims)", Storage.show(output), run.claims());
+      } else {
+        wrote(output);
+      }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.factmill.index;
+
+import dev.factmill.index.Page.Sentence;
+import dev.factmill.text.Analysers;
+import dev.factmill.text.FeverText;
+import dev.factmill.text.Language;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.document.FieldType;
+import org.apache.lucene.document.SortedDocValuesField;
+import org.apache.lucene.document.StoredField;
+import org.apache.lucene.document.StringField;
+import org.apache.lucene.index.IndexOptions;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexableField;
+import org.apache.lucene.store.ByteArrayDataInput;
+import org.apache.lucene.store.ByteBuffersDataOutput;
+import org.apache.lucene.util.BytesRef;
+
+/** A page as a Lucene document, and back. */
+public final class PageDocument {
+  /** Of the fields and their analysis. */
+  public static final int VERSION = 1;
+
+  /** The words of the title. */
+  public static final String TITLE = "title";
+
+  /** The words of the sentences. */
+  public static final String BODY = "body";
+
+  /** Whole names, of the page and of its redirects; see {@link PageNames}. */
+  public static final String NAME = "name";
+
+  /** Orders pages of equal score. */
+  static final String KEY = "key";
+
+  private static final String CONTENT = "content";
+  private static final String REVISION = "revision";
+
+  /** No query asks for positions, so none are kept. */
+  private static final FieldType WORDS = new FieldType();
+
+  static {
+    WORDS.setIndexOptions(IndexOptions.DOCS_AND_FREQS);
+    WORDS.freeze();
+  }
+
+  private PageDocument() {}
+
+  static Document of(Page page, List<String> redirects, Language language) throws IOException {
+    Document document = new Document();
+    document.add(new Field(TITLE, FeverText.title(page.key()), WORDS));
+    String body = page.sentences().stream().map(Sentence::text).collect(Collectors.joining("\n"));
+    document.add(new Field(BODY, body, WORDS));
+    Stream.concat(Stream.of(page.key()), redirects.stream())
+        .map(PageNames::unqualified)
+        .flatMap(name -> PageNames.spellings(language).stream().map(a -> Analysers.terms(a, name)))
+        .filter(words -> !words.isEmpty() && words.size() <= PageNames.MAX_WORDS)
+        .map(PageNames::key)
+        .distinct()
+        .forEach(name -> document.add(new StringField(NAME, name, Field.Store.NO)));
+
+    BytesRef key = new BytesRef(page.key());
+    key.length = Math.min(key.length, IndexWriter.MAX_TERM_LENGTH);
+    document.add(new SortedDocValuesField(KEY, key));
+    document.add(new StoredField(CONTENT, content(page)));
+    if (page.revisionId() != null) {
+      document.add(new StoredField(REVISION, page.revisionId()));
+    }
+    return document;
+  }
+
+  static Page page(Document stored) throws IOException {
+    BytesRef bytes = stored.getBinaryValue(CONTENT);
+    ByteArrayDataInput in = new ByteArrayDataInput(bytes.bytes, bytes.offset, bytes.length);
+    String key = in.readString();
+    List<Sentence> sentences = new ArrayList<>();
+    while (!in.eof()) {
+      sentences.add(new Sentence(in.readVInt(), in.readString()));
+    }
+    IndexableField revision = stored.getField(REVISION);
+    return new Page(key, revision == null ? null : revision.numericValue().longValue(), sentences);
+  }
+
+  private static byte[] content(Page page) throws IOException {
+    ByteBuffersDataOutput out = new ByteBuffersDataOutput();
+    out.writeString(page.key());
+    for (Sentence sentence : page.sentences()) {
+      out.writeVInt(sentence.line());
+      out.writeString(sentence.text());
+    }
+    return out.toArrayCopy();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.factmill.index;
+
+import dev.factmill.store.Snapshot.Index;
+import dev.factmill.store.Snapshot.Shard;
+import dev.factmill.store.WikiFolder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.MultiReader;
+import org.apache.lucene.index.StoredFields;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.FieldDoc;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.Sort;
+import org.apache.lucene.search.SortField;
+import org.apache.lucene.search.TopFieldCollectorManager;
+import org.apache.lucene.search.similarities.BM25Similarity;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.util.IOUtils;
+
+/**
+ * All shards of a snapshot as one index, so that statistics, and with them scores, do not depend on
+ * the number of shards. Thread-safe.
+ */
+public final class WikiSearcher implements Closeable {
+  /** A page and its score for a query. */
+  public record Hit(Page page, float score) {}
+
+  /** Anserini's parameters: Lucene's own punish long pages far too much for this task. */
+  private static final BM25Similarity BM25 = new BM25Similarity(0.9f, 0.4f);
+
+  /** Document numbers depend on the sharding, so they may not break ties. */
+  private static final Sort BEST_FIRST =
+      new Sort(SortField.FIELD_SCORE, new SortField(PageDocument.KEY, SortField.Type.STRING));
+
+  private final List<Closeable> opened = new ArrayList<>();
+  private final IndexSearcher searcher;
+
+  public WikiSearcher(WikiFolder wiki, Index index) throws IOException {
+    List<IndexReader> readers = new ArrayList<>();
+    try {
+      for (Shard shard : index.shards()) {
+        Directory directory = ShardFiles.fetch(wiki, shard);
+        opened.add(directory);
+        IndexReader reader = DirectoryReader.open(directory);
+        opened.add(0, reader);
+        readers.add(reader);
+      }
+      searcher = new IndexSearcher(new MultiReader(readers.toArray(IndexReader[]::new), false));
+    } catch (IOException | RuntimeException e) {
+      IOUtils.closeWhileHandlingException(opened);
+      throw e;
+    }
+    searcher.setSimilarity(BM25);
+    searcher.setQueryCache(null);
+  }
+
+  /** The best pages, best first. */
+  public List<Hit> search(Query query, int pages) throws IOException {
+    StoredFields stored = searcher.storedFields();
+    List<Hit> hits = new ArrayList<>();
+    // Counting no more hits than are wanted lets Lucene skip pages that cannot compete.
+    var best = new TopFieldCollectorManager(BEST_FIRST, pages, null, pages, false);
+    for (ScoreDoc hit : searcher.search(query, best).scoreDocs) {
+      float score = (Float) ((FieldDoc) hit).fields[0];
+      hits.add(new Hit(PageDocument.page(stored.document(hit.doc)), score));
+    }
+    return hits;
+  }
+
+  public int pagesWith(String field, String term) throws IOException {
+    return searcher.getIndexReader().docFreq(new Term(field, term));
+  }
+
+  /** BM25's inverse document frequency of a term that so many pages have. */
+  public double rarity(int pagesWithTerm) {
+    int pages = searcher.getIndexReader().maxDoc();
+    return Math.log(1 + (pages - pagesWithTerm + 0.5) / (pagesWithTerm + 0.5));
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.close(opened);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.factmill.pipeline;
+
+import dev.factmill.base.Settings;
+import dev.factmill.claims.Claim;
+import dev.factmill.claims.ClaimStage;
+import dev.factmill.claims.ClaimsFile;
+import dev.factmill.claims.Evidence;
+import dev.factmill.claims.StagedClaims;
+import dev.factmill.claims.StagedClaims.Requirement;
+import dev.factmill.claims.rows.OutputFormat;
+import dev.factmill.claims.rows.RowFile;
+import dev.factmill.retrieve.RetrieveStage;
+import dev.factmill.store.Output;
+import dev.factmill.store.Storage;
+import dev.factmill.store.WikiFolder;
+import dev.factmill.text.EnglishText;
+import dev.factmill.text.Language;
+import dev.factmill.verify.Verifier;
+import dev.factmill.verify.VerifyStage;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+
+/** The three workflows from one claims file to one output. */
+public final class Labelling {
+  /** Chooses the stages, once the claims are known to be good. */
+  @FunctionalInterface
+  private interface Plan {
+    List<ClaimStage> stages(StagedClaims claims) throws IOException;
+  }
+
+  private final Storage storage;
+  private final Settings settings;
+  private final RowFile file;
+  private final Path out;
+
+  public Labelling(Storage storage, Settings settings, String claims, String out)
+      throws IOException {
+    this.storage = storage;
+    this.settings = settings;
+    this.file = ClaimsFile.at(storage, claims, settings);
+    this.out = storage.resolve(out);
+  }
+
+  public ClaimRun retrieve(WikiFolder wiki) throws IOException {
+    RetrieveStage retrieve = retrieval(wiki);
+    return run("retrieve", "Finding evidence", Requirement.NONE, claims -> List.of(retrieve));
+  }
+
+  public ClaimRun verify() throws IOException {
+    return run(
+        "verify",
+        "Verifying claims",
+        VerifyStage::requireEvidence,
+        claims -> List.of(verification(language(claims.sample()), claims)));
+  }
+
+  public ClaimRun label(WikiFolder wiki) throws IOException {
+    RetrieveStage retrieve = retrieval(wiki);
+    return run(
+        "label",
+        "Labelling claims",
+        Requirement.NONE,
+        claims -> List.of(retrieve, verification(retrieve.language(), claims)));
+  }
+
+  private RetrieveStage retrieval(WikiFolder wiki) throws IOException {
+    Output.requireApart(out, wiki.root());
+    return new RetrieveStage(wiki, wiki.requireIndexed(), RetrieveStage.Options.from(settings));
+  }
+
+  private VerifyStage verification(Language language, StagedClaims claims) throws IOException {
+    return new Verifier(settings, language).stage(storage, claims.folder());
+  }
+
+  private ClaimRun run(String command, String work, Requirement requirement, Plan plan)
+      throws IOException {
+    OutputFormat format = OutputFormat.of(out);
+    Output.requireApart(out, file.path());
+    boolean overwrite = settings.flag("overwrite");
+    try (Output output = Output.at(storage, out, command, overwrite);
+        Output rejected = Output.at(storage, out.suffix(".rejected.jsonl"), command, overwrite);
+        StagedClaims claims =
+            StagedClaims.stage(file, output.workFolder(), requirement, settings.flag("claims.strict"))) {
+      format.requireRoomFor(claims.claims(), out);
+      return ClaimRun.of(storage, claims, plan.stages(claims), List.of(output), rejected, work);
+    }
+  }
+
+  /** The language that the user names, or that of the wiki that the evidence is from. */
+  private Language language(List<Claim> sample) {
+    Claim.Origin origin = sample.get(0).origin();
+    var named = settings.optionalText("language");
+    if (named.isPresent()) {
+      return new Language(named.get());
+    }
+    if (origin != null) {
+      return new Language(origin.language());
+    }
+    if (EnglishText.isEnglish(sample.stream().flatMap(Labelling::texts).toList())) {
+      return Language.ENGLISH;
+    }
+    if (settings.optionalText("verify.model").isPresent()) {
+      return Language.UNDETERMINED;
+    }
+    throw file.fault(
+        "the claims are not plainly English; name their language, as in --language da, so that"
+            + " a model that knows it can be chosen");
+  }
+
+  private static Stream<String> texts(Claim claim) {
+    return Stream.concat(Stream.of(claim.text()), claim.evidence().stream().map(Evidence::text));
+  }
+}

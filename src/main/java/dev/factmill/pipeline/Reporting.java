@@ -1,0 +1,45 @@
+package dev.factmill.pipeline;
+
+import dev.factmill.base.Settings;
+import dev.factmill.claims.ClaimsFile;
+import dev.factmill.claims.rows.RowFile;
+import dev.factmill.report.Digest;
+import dev.factmill.report.ReportPage;
+import dev.factmill.score.Scorer;
+import dev.factmill.score.Scores;
+import dev.factmill.store.Output;
+import dev.factmill.store.Storage;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code report} workflow. */
+public final class Reporting {
+  private Reporting() {}
+
+  /**
+   * Writes the report on a file of verdicts.
+   *
+   * @param gold if absent, verdicts are scored against any labels among their own columns
+   */
+  public static Path run(
+      Storage storage, Settings settings, String verdicts, @Nullable String gold, String out)
+      throws IOException {
+    RowFile verdictsFile = ClaimsFile.ofVerdicts(storage, verdicts);
+    RowFile goldFile = gold == null ? null : ClaimsFile.at(storage, gold, settings);
+    Scorer.Options options = Scorer.Options.from(settings);
+    Path path = storage.resolve(out);
+    Output.requireApart(path, verdictsFile.path());
+    if (goldFile != null) {
+      Output.requireApart(path, goldFile.path());
+    }
+    try (Output output = Output.at(storage, path, "report", settings.flag("overwrite"))) {
+      Digest digest = Digest.of(verdictsFile, options);
+      Scores scores =
+          goldFile == null ? digest.scores() : Scorer.run(goldFile, verdictsFile, options).scores();
+      output.commitFile("", ReportPage.of(digest, scores, List.of())::writeTo);
+    }
+    return path;
+  }
+}

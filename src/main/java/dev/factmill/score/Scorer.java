@@ -1,0 +1,107 @@
+package dev.factmill.score;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.factmill.base.Settings;
+import dev.factmill.base.Sparks;
+import dev.factmill.claims.ClaimJson;
+import dev.factmill.claims.RowRdd;
+import dev.factmill.claims.rows.BadRow;
+import dev.factmill.claims.rows.RowFile;
+import java.io.Serializable;
+import java.util.Iterator;
+import java.util.Objects;
+import org.apache.spark.api.java.JavaPairRDD;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code score} job. Rows meet in one shuffle, and only their sums reach the driver. */
+public final class Scorer {
+  /** Predicted sentences after the first {@code maxEvidence} are ignored. */
+  public record Options(int maxEvidence) implements Serializable {
+    public static Options from(Settings settings) {
+      return new Options(settings.integer("score.max-evidence", 1, Integer.MAX_VALUE));
+    }
+  }
+
+  /** Rows pair by position only where the gold has no ids that tell them apart. */
+  public record Result(Scores scores, boolean pairedByPosition) {}
+
+  private record Row<T>(@Nullable String id, long number, long line, T answer)
+      implements Serializable {
+    static <T> Row<T> of(ObjectNode row, long number, long line, T answer) throws BadRow {
+      return new Row<>(ClaimJson.id(row).map(JsonNode::asText).orElse(null), number, line, answer);
+    }
+
+    /** A row with no id has its number for one, as in the stages' output. */
+    String key(boolean byPosition) {
+      return byPosition || id == null ? Long.toString(number) : id;
+    }
+  }
+
+  /** The two files, which the pairing names in its errors. */
+  private record Files(RowFile gold, RowFile predictions) implements Serializable {
+    Tally pair(String id, Iterable<Row<Gold>> golds, Iterable<Row<Prediction>> made, Options options) {
+      Row<Gold> right = only(id, golds, gold);
+      Row<Prediction> predicted = only(id, made, predictions);
+      if (right == null) {
+        throw predictions.fault(
+            Objects.requireNonNull(predicted).line(), "id " + id + " is not in the gold file");
+      }
+      if (predicted == null) {
+        throw gold.fault(right.line(), "id " + id + " has no prediction");
+      }
+      return Tally.of(right.answer(), predicted.answer(), options.maxEvidence());
+    }
+  }
+
+  private Scorer() {}
+
+  public static Result run(RowFile gold, RowFile predictions, Options options) {
+    JavaRDD<Row<Gold>> golds =
+        RowRdd.of(gold, (row, number, line) -> Row.of(row, number, line, Gold.read(row)))
+            .persist(StorageLevel.DISK_ONLY());
+    JavaRDD<Row<Prediction>> made =
+        RowRdd.of(predictions, (row, number, line) -> Row.of(row, number, line, Prediction.read(row)))
+            .persist(StorageLevel.DISK_ONLY());
+    try {
+      long claims = golds.count();
+      if (claims == 0) {
+        throw gold.fault("the file holds no claims");
+      }
+      String firstId = golds.first().id();
+      boolean byPosition =
+          (firstId == null || claims > 1)
+              && golds.filter(row -> !Objects.equals(row.id(), firstId)).isEmpty();
+      if (byPosition && made.count() != claims) {
+        throw predictions.fault(
+            "%d predictions for %d gold rows, which have no ids to pair them by"
+                .formatted(made.count(), claims));
+      }
+      Files files = new Files(gold, predictions);
+      Tally tally =
+          keyed(golds, byPosition)
+              .cogroup(keyed(made, byPosition), Sparks.context().defaultParallelism())
+              .map(rows -> files.pair(rows._1(), rows._2()._1(), rows._2()._2(), options))
+              .fold(new Tally(), Tally::merge);
+      return new Result(tally.scores().orElseThrow(), byPosition);
+    } finally {
+      golds.unpersist(false);
+      made.unpersist(false);
+    }
+  }
+
+  private static <T> JavaPairRDD<String, Row<T>> keyed(JavaRDD<Row<T>> rows, boolean byPosition) {
+    return rows.keyBy(row -> row.key(byPosition));
+  }
+
+  private static <T> @Nullable Row<T> only(String id, Iterable<Row<T>> rows, RowFile file) {
+    Iterator<Row<T>> all = rows.iterator();
+    Row<T> first = all.hasNext() ? all.next() : null;
+    if (first != null && all.hasNext()) {
+      throw file.fault(all.next().line(), "id %s is also on line %d".formatted(id, first.line()));
+    }
+    return first;
+  }
+}

@@ -1,0 +1,180 @@
+package dev.factmill.store;
+
+import com.fasterxml.jackson.core.JacksonException;
+import dev.factmill.base.Fingerprint;
+import dev.factmill.base.InputException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.zip.CRC32C;
+import java.util.zip.CheckedInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A file or Parquet folder that a command writes for the user. It appears whole or not at all, and
+ * replaces only that command's own, unedited output unless the user says otherwise. A hidden
+ * receipt beside it tells which that is, and what it was made from.
+ */
+public final class Output implements Closeable {
+  /** Writes the file or folder at a path that nobody reads yet. */
+  @FunctionalInterface
+  public interface Draft {
+    void writeAt(Path path) throws IOException;
+  }
+
+  private record Version(String content, String inputs) {}
+
+  private record Receipt(String command, List<Version> versions) {}
+
+  private final Storage storage;
+  private final Path path;
+  private final String command;
+  private final Optional<Version> earlier;
+
+  private Output(Storage storage, Path path, String command) throws IOException {
+    this.storage = storage;
+    this.path = path;
+    this.command = command;
+    earlier = ownVersion();
+  }
+
+  /** Refuses at once a path that is taken or cannot be written. */
+  public static Output at(Storage storage, Path path, String command, boolean overwrite)
+      throws IOException {
+    if (path.isRoot()) {
+      throw new InputException(Storage.show(path) + " cannot be an output");
+    }
+    storage.makeFolder(path.getParent());
+    Output output = new Output(storage, path, command);
+    if (output.earlier.isEmpty() && storage.exists(path)) {
+      output.requireReplaceable(overwrite);
+    }
+    storage.makeFolder(output.workFolder());
+    return output;
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public String command() {
+    return command;
+  }
+
+  /** Refuses to write over, or into, something that the command reads. */
+  public static void requireApart(Path output, Path input) {
+    for (Path part = output; part != null; part = part.getParent()) {
+      if (part.equals(input)) {
+        throw new InputException(
+            "%s would overwrite the input %s; name another output"
+                .formatted(Storage.show(output), Storage.show(input)));
+      }
+    }
+  }
+
+  /** A hidden folder for unfinished work. It outlasts a failed run, and goes with a commit. */
+  public Path workFolder() {
+    return beside(".work");
+  }
+
+  /** Whether the output is already what these inputs would give. */
+  public boolean isCurrent(String inputs) {
+    return earlier.filter(version -> version.inputs().equals(inputs)).isPresent();
+  }
+
+  public void commit(String inputs, Draft draft) throws IOException {
+    Path drafted = new Path(workFolder(), "draft-" + UUID.randomUUID());
+    try {
+      draft.writeAt(drafted);
+      // The receipt names both versions, so a kill on either side of the move leaves one of ours.
+      List<Version> versions = new ArrayList<>(List.of(new Version(content(drafted), inputs)));
+      earlier.ifPresent(versions::add);
+      storage.write(receipt(), Storage.json(new Receipt(command, versions)));
+      storage.move(drafted, path);
+    } finally {
+      storage.delete(drafted);
+    }
+    storage.delete(workFolder());
+  }
+
+  public void commitFile(String inputs, Storage.Content content) throws IOException {
+    commit(inputs, draft -> storage.write(draft, content));
+  }
+
+  /** Keeps the work folder only if it holds something to resume from. */
+  @Override
+  public void close() throws IOException {
+    if (storage.list(workFolder()).isEmpty()) {
+      storage.delete(workFolder());
+    }
+  }
+
+  /** Deletes the command's own earlier output, which this run has no successor for. */
+  public static void retire(Storage storage, Path path, String command) throws IOException {
+    Output output = new Output(storage, path, command);
+    if (output.earlier.isPresent()) {
+      storage.delete(path);
+      storage.delete(output.receipt());
+    }
+  }
+
+  private void requireReplaceable(boolean overwrite) throws IOException {
+    FileStatus status = storage.status(path);
+    List<FileStatus> files =
+        status.isDirectory() ? List.of(storage.fileSystem(path).listStatus(path)) : List.of();
+    if (status.isDirectory() ? files.isEmpty() : status.getLen() == 0) {
+      return;
+    }
+    String parquet = "_SUCCESS|.*\\.parquet|\\..*\\.crc";
+    if (files.stream().anyMatch(f -> f.isDirectory() || !f.getPath().getName().matches(parquet))) {
+      throw new InputException(
+          Storage.show(path) + " is a folder that holds other files; name another output");
+    }
+    if (!overwrite) {
+      throw new InputException(
+          "%s is in the way: '%s' did not write it, or it has changed since; name another output or add --overwrite"
+              .formatted(Storage.show(path), command));
+    }
+  }
+
+  private Optional<Version> ownVersion() throws IOException {
+    if (!storage.exists(path) || !storage.exists(receipt())) {
+      return Optional.empty();
+    }
+    try {
+      Receipt receipt = storage.readJson(receipt(), Receipt.class);
+      if (!command.equals(receipt.command())) {
+        return Optional.empty();
+      }
+      String content = content(path);
+      return receipt.versions().stream().filter(v -> v.content().equals(content)).findFirst();
+    } catch (JacksonException notAReceipt) {
+      return Optional.empty();
+    }
+  }
+
+  private String content(Path of) throws IOException {
+    if (storage.status(of).isDirectory()) {
+      return Fingerprint.of(
+          storage.list(of).stream().map(f -> f.getPath().getName() + " " + f.getLen()).toList());
+    }
+    CRC32C checksum = new CRC32C();
+    try (InputStream in = new CheckedInputStream(storage.open(of), checksum)) {
+      return in.transferTo(OutputStream.nullOutputStream()) + "-" + checksum.getValue();
+    }
+  }
+
+  private Path receipt() {
+    return beside(".receipt");
+  }
+
+  private Path beside(String suffix) {
+    return Storage.child(path.getParent(), "." + path.getName() + suffix);
+  }
+}

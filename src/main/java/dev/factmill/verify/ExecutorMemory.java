@@ -1,0 +1,41 @@
+package dev.factmill.verify;
+
+import dev.factmill.base.InputException;
+import org.apache.spark.SparkConf;
+
+/**
+ * A model lives outside the JVM's heap. YARN and Kubernetes kill an executor that outgrows its
+ * overhead, late and with little explanation, so too small a one is refused at the start.
+ */
+final class ExecutorMemory {
+  private static final long LIBRARIES_MIB = 512;
+  private static final long PER_CORE_MIB = 128;
+
+  private ExecutorMemory() {}
+
+  static void requireRoomFor(long weightBytes, SparkConf spark) {
+    if (!spark.get("spark.master", "").matches("yarn.*|k8s:.*")) {
+      return;
+    }
+    long cores = spark.getInt("spark.executor.cores", 1);
+    // Weights are held twice while they are packed.
+    long needed = LIBRARIES_MIB + 2 * (weightBytes >> 20) + PER_CORE_MIB * cores;
+    long given = overheadMib(spark);
+    if (given < needed) {
+      throw new InputException(
+          ("this model needs about %d MiB outside each executor's heap, and there are %d;"
+                  + " add --conf spark.executor.memoryOverhead=%dm to spark-submit")
+              .formatted(needed, given, needed));
+    }
+  }
+
+  private static long overheadMib(SparkConf spark) {
+    if (spark.contains("spark.executor.memoryOverhead")) {
+      return spark.getSizeAsMb("spark.executor.memoryOverhead", "0");
+    }
+    double share = spark.getDouble("spark.executor.memoryOverheadFactor", 0.1);
+    return Math.max(
+        spark.getSizeAsMb("spark.executor.minMemoryOverhead", "384m"),
+        (long) (share * spark.getSizeAsMb("spark.executor.memory", "1g")));
+  }
+}

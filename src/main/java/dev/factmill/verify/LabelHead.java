@@ -1,0 +1,53 @@
+package dev.factmill.verify;
+
+import dev.factmill.base.InputException;
+import dev.factmill.claims.Label;
+import dev.factmill.claims.Probabilities;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * What a checkpoint's logits mean. Their order differs by source, so they are mapped by name.
+ *
+ * @param isNli whether the model was trained on premises and hypotheses, not claims and evidence
+ */
+record LabelHead(List<Label> byLogit, boolean isNli) implements Serializable {
+  static LabelHead of(String model, List<String> names) {
+    List<Label> labels = names.stream().map(LabelHead::label).flatMap(Optional::stream).toList();
+    if (labels.size() < 2 || labels.stream().distinct().count() < names.size()) {
+      throw new InputException(
+          ("model \"%s\" has the labels %s; a verifier's id2label names entailment, contradiction"
+                  + " and neutral, or SUPPORTS, REFUTES and NOT ENOUGH INFO")
+              .formatted(model, names));
+    }
+    return new LabelHead(labels, names.stream().anyMatch("entailment"::equalsIgnoreCase));
+  }
+
+  /** The softmax of the logits. */
+  Probabilities probabilities(float[] logits) {
+    double largest = Double.NEGATIVE_INFINITY;
+    for (float logit : logits) {
+      largest = Math.max(largest, logit);
+    }
+    if (!Double.isFinite(largest)) {
+      throw new InputException("the model gives logits that are not numbers; its weights are bad");
+    }
+    return Probabilities.proportionalTo(
+        weight(Label.SUPPORTS, logits, largest),
+        weight(Label.REFUTES, logits, largest),
+        weight(Label.NOT_ENOUGH_INFO, logits, largest));
+  }
+
+  private double weight(Label label, float[] logits, double largest) {
+    int index = byLogit.indexOf(label);
+    return index < 0 ? 0 : Math.exp(logits[index] - largest);
+  }
+
+  private static Optional<Label> label(String name) {
+    return name.toLowerCase(Locale.ROOT).matches("no[tn].entailment")
+        ? Optional.of(Label.NOT_ENOUGH_INFO)
+        : Label.parse(name);
+  }
+}

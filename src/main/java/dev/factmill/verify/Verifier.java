@@ -1,0 +1,90 @@
+package dev.factmill.verify;
+
+import dev.factmill.base.Settings;
+import dev.factmill.base.Sparks;
+import dev.factmill.engine.Precision;
+import dev.factmill.engine.torch.TorchEngine;
+import dev.factmill.model.Checkpoint;
+import dev.factmill.model.PairClassifier;
+import dev.factmill.store.Storage;
+import dev.factmill.text.Language;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkConf;
+
+/** A model that the driver has fetched and checked, before any long work. */
+public final class Verifier {
+  private enum EngineName {
+    TORCH
+  }
+
+  private enum PrecisionName {
+    AUTO,
+    FP32,
+    BF16
+  }
+
+  private final String name;
+  private final Language language;
+  private final Checkpoint checkpoint;
+  private final LabelHead head;
+  private final PairClassifier.Options options;
+
+  /** The model that the settings name, or else the default one for the language. */
+  public Verifier(Settings settings, Language language) {
+    this.language = language;
+    settings.choice("verify.engine", EngineName.class);
+    SparkConf spark = new SparkConf();
+    options =
+        new PairClassifier.Options(
+            precision(settings),
+            settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192),
+            settings.integer("verify.batch-tokens", 1, 1 << 16),
+            spark.getInt("spark.task.cpus", 1));
+    name =
+        settings
+            .optionalText("verify.model")
+            .orElseGet(() -> DefaultModels.forLanguage(language, settings));
+    checkpoint = Checkpoint.locate(name);
+    head = LabelHead.of(name, checkpoint.labels());
+    ExecutorMemory.requireRoomFor(checkpoint.weightBytes(), spark);
+  }
+
+  /**
+   * The stage that runs this model.
+   *
+   * @param scratch a folder that executors can read; on a cluster they get the model from there
+   */
+  public VerifyStage stage(Storage storage, Path scratch) throws IOException {
+    List<Path> files = new ArrayList<>();
+    for (java.nio.file.Path file : checkpoint.files()) {
+      if (Sparks.isLocal()) {
+        files.add(new Path(file.toUri()));
+      } else {
+        Path shared = new Path(scratch, "model/" + file.getFileName());
+        storage.write(shared, out -> Files.copy(file, out));
+        files.add(shared);
+      }
+    }
+    var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head);
+    return new VerifyStage(storage, model, options, language);
+  }
+
+  /** Chosen once for the run, where the model will run: a driver's processor may be another. */
+  private static Precision precision(Settings settings) {
+    return switch (settings.choice("verify.precision", PrecisionName.class)) {
+      case FP32 -> Precision.FP32;
+      case BF16 -> Precision.BF16;
+      case AUTO ->
+          Sparks.isLocal()
+              ? TorchEngine.fastestPrecision()
+              : Sparks.context()
+                  .parallelize(List.of(0), 1)
+                  .map(any -> TorchEngine.fastestPrecision())
+                  .first();
+    };
+  }
+}

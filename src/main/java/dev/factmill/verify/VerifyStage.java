@@ -1,0 +1,104 @@
+package dev.factmill.verify;
+
+import dev.factmill.base.Fingerprint;
+import dev.factmill.base.PerExecutor;
+import dev.factmill.base.Sparks;
+import dev.factmill.claims.Claim;
+import dev.factmill.claims.ClaimStage;
+import dev.factmill.claims.Probabilities;
+import dev.factmill.claims.rows.BadRow;
+import dev.factmill.model.Checkpoint;
+import dev.factmill.model.Natives;
+import dev.factmill.model.PairClassifier;
+import dev.factmill.model.TextPair;
+import dev.factmill.store.LocalCopies;
+import dev.factmill.store.Storage;
+import dev.factmill.text.Language;
+import dev.factmill.verify.Reading.Decision;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.fs.Path;
+
+/** Gives each claim a verdict on its evidence. The tasks of an executor share one model. */
+public final class VerifyStage implements ClaimStage {
+  private static final int VERSION = 1;
+  private static final PerExecutor<PairClassifier> MODELS = new PerExecutor<>();
+
+  /** A checkpoint whose files every executor can read. */
+  record Model(String name, String checksum, List<Path> files, LabelHead head)
+      implements Serializable {}
+
+  private final Storage storage;
+  private final Model model;
+  private final PairClassifier.Options options;
+  private final Language language;
+
+  VerifyStage(Storage storage, Model model, PairClassifier.Options options, Language language) {
+    this.storage = storage;
+    this.model = model;
+    this.options = options;
+    this.language = language;
+  }
+
+  /** What {@code verify} needs of a row. Empty evidence will do, and gives NOT ENOUGH INFO. */
+  public static void requireEvidence(Claim claim) throws BadRow {
+    if (claim.sentences() == null) {
+      throw new BadRow("no evidence text; add an 'evidence' column, or use 'label' with a wiki");
+    }
+  }
+
+  @Override
+  public String fingerprint() {
+    return Fingerprint.of(
+        VERSION, model.name(), model.checksum(), options.precision(), options.maxTokens(), language);
+  }
+
+  @Override
+  public List<Claim> apply(List<Claim> claims) throws IOException {
+    List<Reading> readings = claims.stream().map(this::reading).toList();
+    List<List<TextPair>> pairs = readings.stream().map(Reading::pairs).toList();
+    List<Probabilities> answers = ask(pairs.stream().flatMap(List::stream).toList());
+
+    String precision = options.precision().name().toLowerCase(Locale.ROOT);
+    List<Claim> decided = new ArrayList<>();
+    int next = 0;
+    for (int i = 0; i < claims.size(); i++) {
+      Claim claim = claims.get(i);
+      List<Probabilities> own = answers.subList(next, next + pairs.get(i).size());
+      next += own.size();
+      Decision decision =
+          own.isEmpty()
+              ? new Decision(Probabilities.NO_EVIDENCE, claim.evidence())
+              : readings.get(i).decide(own);
+      Probabilities probabilities = decision.probabilities();
+      var verdict =
+          new Claim.Verdict(probabilities.likeliest(), probabilities, model.name(), precision);
+      decided.add(claim.withVerdict(verdict, decision.bestFirst()));
+    }
+    return decided;
+  }
+
+  private Reading reading(Claim claim) {
+    return model.head().isNli() ? new NliReading(claim, language) : new ConcatReading(claim);
+  }
+
+  private List<Probabilities> ask(List<TextPair> pairs) throws IOException {
+    List<float[]> logits =
+        MODELS.use(
+            Fingerprint.of(model.checksum(), options), this::load, loaded -> loaded.logits(pairs));
+    return logits.stream().map(model.head()::probabilities).toList();
+  }
+
+  private PairClassifier load() throws IOException {
+    if (!Sparks.isLocal()) {
+      // An executor's home folder may be read-only.
+      Natives.unpackUnder(Sparks.localFolder());
+    }
+    Checkpoint checkpoint =
+        Checkpoint.open(LocalCopies.of(storage, model.files(), model.checksum()));
+    return PairClassifier.load(checkpoint, options);
+  }
+}
