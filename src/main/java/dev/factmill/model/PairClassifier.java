@@ -18,6 +18,8 @@ import java.util.stream.IntStream;
 /** A loaded checkpoint, which gives logits for pairs of texts. Threads share one. */
 public final class PairClassifier implements AutoCloseable {
   /**
+   * How a model runs.
+   *
    * @param maxTokens longer pairs are truncated, as are those beyond the model's own limit
    * @param batchTokens the most tokens in a batch, unless a single pair has more
    * @param threads the cores that each call uses

@@ -20,7 +20,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.bytedeco.javacpp.Pointer;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -40,7 +39,7 @@ class PairClassifierTest {
   }
 
   /** Each letter is one token, so a pair has 24 to 32 with its three special ones. */
-  private static List<TextPair> pairs(int count) {
+  static List<TextPair> pairs(int count) {
     Random random = new Random(count);
     return Stream.generate(
             () -> new TextPair(letters(random, 16 + random.nextInt(9)), letters(random, 5)))
@@ -105,27 +104,6 @@ class PairClassifierTest {
               .limit(6)
               .toList();
       calls.forEach(call -> assertThat(call.join()).containsExactlyElementsOf(expected));
-    }
-  }
-
-  /** A leak of one tensor a batch would be 64 MB, and of all of them 2 GB. */
-  @Test
-  void offHeapMemoryLevelsOffOverAThousandBatches() {
-    List<TextPair> batch = pairs(32);
-    try (PairClassifier model = PairClassifier.load(checkpoint, OPTIONS)) {
-      model.logits(batch);
-      long pointers = Pointer.totalCount();
-      long leastGrowth = Long.MAX_VALUE;
-      // The heap and the compiler's memory grow in steps, whereas a leak shows in every round.
-      for (int round = 0; round < 5; round++) {
-        long before = Pointer.physicalBytes();
-        for (int i = 0; i < 200; i++) {
-          model.logits(batch);
-        }
-        leastGrowth = Math.min(leastGrowth, Pointer.physicalBytes() - before);
-      }
-      assertThat(Pointer.totalCount()).isLessThanOrEqualTo(pointers);
-      assertThat(leastGrowth).isLessThan(6 << 20);
     }
   }
 

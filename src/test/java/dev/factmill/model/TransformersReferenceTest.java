@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Real checkpoints of each architecture against Python transformers. */
 @Tag("reference")
 class TransformersReferenceTest {
-  private static final Path REFERENCE =
+  static final Path REFERENCE =
       Path.of(System.getProperty("factmill.reference", "target/reference"));
 
   @ParameterizedTest

@@ -1,0 +1,58 @@
+package dev.factmill.model;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.factmill.engine.torch.TorchEngine;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.bytedeco.javacpp.Pointer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Measures in a JVM of its own, whose heap is fixed, so that all growth is off the heap. */
+class MemoryTest {
+  private static final String GROWTH = "growth";
+
+  /** Leaking the smallest tensor of each batch's tokens would take over 20 MB. */
+  @Test
+  void offHeapMemoryLevelsOffOverAThousandBatches(@TempDir Path folder)
+      throws IOException, InterruptedException {
+    TinyCheckpoint.write(folder, List.of("a", "b", "c"));
+    Process child =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xms256m",
+                "-Xmx256m",
+                "-XX:+AlwaysPreTouch",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                MemoryTest.class.getName(),
+                folder.toString())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
+    assertThat(child.waitFor()).as(output).isZero();
+    assertThat(Long.parseLong(Files.readString(folder.resolve(GROWTH)))).isLessThan(10 << 20);
+  }
+
+  public static void main(String[] args) throws IOException {
+    Path folder = Path.of(args[0]);
+    var options = new PairClassifier.Options(TorchEngine.fastestPrecision(), 512, 1024, 1);
+    List<TextPair> batch = PairClassifierTest.pairs(32);
+    try (PairClassifier model = PairClassifier.load(Checkpoint.open(folder), options)) {
+      long before = 0;
+      for (int i = -200; i < 1000; i++) {
+        if (i == 0) {
+          before = Pointer.physicalBytes();
+        }
+        model.logits(batch);
+      }
+      Files.writeString(folder.resolve(GROWTH), Long.toString(Pointer.physicalBytes() - before));
+    }
+  }
+}
