@@ -2,7 +2,6 @@ package dev.factmill.wiki;
 
 import dev.factmill.base.Progress;
 import dev.factmill.store.Snapshot.StoredFile;
-import dev.factmill.text.Analysers;
 import dev.factmill.text.Language;
 import dev.factmill.wiki.Names.Name;
 import java.io.IOException;
@@ -111,45 +110,36 @@ final class Mentions {
   }
 
   /**
-   * Whether a word could be a name on its own. Not if it is a stop word or starts the sentence, nor
-   * if it is part of a longer name, like York in New York.
+   * Whether a word could be a name on its own. Not if it starts the sentence, nor if it is part of
+   * a longer name, like York in New York.
    */
   private static boolean couldBeName(List<Word> words, int i, String text, Language language) {
     if (!words.get(i).isCapitalised()) {
       return true;
     }
-    if (i == 0
-        || (i + 1 < words.size() && joined(words.get(i), words.get(i + 1)))
-        || isStopWord(words.get(i), text, language)) {
+    if (i == 0 || (i + 1 < words.size() && joined(words.get(i), words.get(i + 1)))) {
       return false;
     }
     Word before = words.get(i - 1);
-    return !joined(before, words.get(i)) || (i == 1 && isStopWord(before, text, language));
+    return !joined(before, words.get(i)) || (i == 1 && before.isStopWord(text, language));
   }
 
   private static boolean joined(Word first, Word second) {
     return first.isCapitalised() && second.isCapitalised() && second.start() == first.end() + 1;
   }
 
-  private static boolean isStopWord(Word word, String text, Language language) {
-    String written = text.substring(word.start(), word.end());
-    // An acronym such as IT is none.
-    return written.chars().skip(1).noneMatch(Character::isUpperCase)
-        && Analysers.terms(Analysers.forLanguage(language), written).isEmpty();
-  }
-
   private static Iterator<Tuple2<Place, Mention>> match(
       Iterator<Tuple2<String, Name>> titles,
       Iterator<Tuple2<String, Candidate>> candidates,
       Language language) {
-    Names names = new Names();
+    Names names = new Names(language);
     titles.forEachRemaining(title -> names.add(title._2()));
     return Tasks.iterate(
         () -> {
           while (candidates.hasNext()) {
-            Candidate at = candidates.next()._2();
-            Optional<Names.Match> match =
-                names.atStartOf(at.text, Word.allOf(at.text, language), at.minWords);
+            Tuple2<String, Candidate> next = candidates.next();
+            Candidate at = next._2();
+            Optional<Names.Match> match = names.atStartOf(at.text, next._1(), at.minWords);
             if (match.isPresent()) {
               String anchor = at.text.substring(0, match.get().length());
               return new Tuple2<>(at.place, new Mention(anchor, match.get().title()));

@@ -26,33 +26,48 @@ final class Names {
    * @param key the words without the title's qualifier, such as "(film)"
    * @param spelling the whole title as text would have it
    */
-  record Name(String firstTerm, String key, String spelling, String title)
+  record Name(String firstTerm, int words, String key, String spelling, String title)
       implements Serializable {}
 
   /** A title that the first {@code length} characters of a text mention. */
   record Match(String title, int length) {}
 
   private final Map<String, List<Name>> byKey = new HashMap<>();
+  private final Map<String, Integer> mostWordsByFirstTerm = new HashMap<>();
+  private final Language language;
 
-  /** Nothing for a title that would match by accident, such as a year, a date or a letter. */
+  Names(Language language) {
+    this.language = language;
+  }
+
+  /** Nothing for a title that would match by accident, such as a year, a letter or a stop word. */
   static Optional<Name> nameOf(String title, Language language) throws IOException {
     String spelling = FeverText.title(title);
     String bare = QUALIFIER.matcher(spelling).replaceFirst("");
     List<Word> words = Word.allOf(bare, language);
-    if (words.size() > MAX_WORDS || words.stream().noneMatch(word -> isTelling(word, bare))) {
+    if (words.size() > MAX_WORDS
+        || words.stream().noneMatch(word -> isTelling(word, bare))
+        || (words.size() == 1 && words.get(0).isStopWord(bare, language))) {
       return Optional.empty();
     }
     StringBuilder key = new StringBuilder();
     words.forEach(word -> extend(key, word));
-    return Optional.of(new Name(words.get(0).term(), key.toString(), spelling, title));
+    return Optional.of(
+        new Name(words.get(0).term(), words.size(), key.toString(), spelling, title));
   }
 
   void add(Name name) {
     byKey.computeIfAbsent(name.key, key -> new ArrayList<>(1)).add(name);
+    mostWordsByFirstTerm.merge(name.firstTerm, name.words, Math::max);
   }
 
   /** The longest name of at least {@code minWords} words that the text starts with. */
-  Optional<Match> atStartOf(String text, List<Word> words, int minWords) {
+  Optional<Match> atStartOf(String text, String firstTerm, int minWords) throws IOException {
+    int maxWords = mostWordsByFirstTerm.getOrDefault(firstTerm, 0);
+    if (maxWords < minWords) {
+      return Optional.empty();
+    }
+    List<Word> words = Word.firstOf(text, maxWords, language);
     Optional<Match> longest = Optional.empty();
     StringBuilder key = new StringBuilder();
     for (int count = 1; count <= words.size(); count++) {
@@ -62,7 +77,9 @@ final class Names {
       if (names != null) {
         Optional<Name> name = choose(names, text, count);
         if (name.isPresent()) {
-          longest = Optional.of(new Match(name.get().title, last.end()));
+          String spelling = name.get().spelling;
+          int length = text.startsWith(spelling) ? spelling.length() : last.end();
+          longest = Optional.of(new Match(name.get().title, length));
         }
       }
     }
@@ -84,8 +101,9 @@ final class Names {
     boolean dense =
         Character.isIdeographic(word.initial())
             || Character.UnicodeScript.of(word.initial()) == Character.UnicodeScript.HANGUL;
-    return word.isCapitalised() || dense
-        ? name.length() > 1
-        : word.isCaseless() && name.length() >= SHORTEST_CASELESS;
+    if (word.isCapitalised() || dense) {
+      return name.length() > 1;
+    }
+    return word.isCaseless() && name.length() >= SHORTEST_CASELESS;
   }
 }

@@ -8,6 +8,7 @@ import dev.factmill.store.Snapshot;
 import dev.factmill.store.Snapshot.Corpus;
 import dev.factmill.store.Snapshot.Counts;
 import dev.factmill.store.Snapshot.StoredFile;
+import dev.factmill.store.Storage;
 import dev.factmill.store.WikiFolder;
 import dev.factmill.wiki.dump.Dump;
 import dev.factmill.wiki.dump.Format;
@@ -36,6 +37,8 @@ public final class Parser {
   private static final int SPLITS_PER_CORE = 2;
 
   /**
+   * The {@code parse} section of the settings.
+   *
    * @param maxPageSize in characters
    * @param maxSplitSize in bytes as they are stored
    */
@@ -55,6 +58,8 @@ public final class Parser {
   }
 
   /**
+   * The snapshot that holds the dump.
+   *
    * @param unchanged whether the newest snapshot was already of this dump and these options
    */
   public record Result(Snapshot snapshot, boolean unchanged) {}
@@ -72,6 +77,8 @@ public final class Parser {
   /** On failure nothing is published, and what was written is removed. */
   public static Result run(Dump dump, WikiFolder wiki, Options options) throws IOException {
     wiki.requireOwn();
+    dump.ignored()
+        .forEach(path -> System.err.println("Not a dump, left out: " + Storage.show(path)));
     try {
       return new Parser(dump, wiki, options).parseIfChanged();
     } catch (Exception failure) {
@@ -95,27 +102,26 @@ public final class Parser {
             dump.language().code(),
             options.scope,
             options.maxPageSize);
-    Path folder = null;
-    try {
-      Corpus corpus = null;
-      // Another job may publish first: then its snapshot is the one to compare with, and to follow.
-      for (; !isOf(fingerprint, newest); newest = wiki.newest()) {
-        if (corpus == null) {
-          folder = wiki.newDataFolder("tables");
-          corpus = parse(new Workspace(shared, folder, tasks(1)), fingerprint, sources);
-        }
-        Optional<Snapshot> published = wiki.publish(newest, corpus, null);
-        if (published.isPresent()) {
-          folder = null;
-          return new Result(published.get(), false);
-        }
-      }
+    if (isOf(fingerprint, newest)) {
       return new Result(newest.orElseThrow(), true);
-    } finally {
-      if (folder != null) {
-        wiki.storage().delete(folder);
+    }
+    Path folder = wiki.newDataFolder("tables");
+    Corpus corpus;
+    try {
+      corpus = parse(new Workspace(shared, folder, tasks(1)), fingerprint, sources);
+    } catch (Exception failure) {
+      wiki.storage().delete(folder);
+      throw failure;
+    }
+    // Another job may publish first: then its snapshot is the one to compare with, and to follow.
+    for (; !isOf(fingerprint, newest); newest = wiki.newest()) {
+      Optional<Snapshot> published = wiki.publish(newest, corpus, null);
+      if (published.isPresent()) {
+        return new Result(published.get(), false);
       }
     }
+    wiki.storage().delete(folder);
+    return new Result(newest.orElseThrow(), true);
   }
 
   private static boolean isOf(String fingerprint, Optional<Snapshot> snapshot) {
@@ -176,7 +182,7 @@ public final class Parser {
   private void requireArticle(Counts counts) {
     if (counts.articles() == 0) {
       throw new InputException(
-          "%s: no article among its %d pages (%d redirects, %d in other namespaces, %d empty, %d too large)"
+          "%s: no article in %d pages (%d redirects, %d other namespaces, %d empty, %d too large)"
               .formatted(
                   dump.name(),
                   counts.pages(),

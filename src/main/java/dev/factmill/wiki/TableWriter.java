@@ -42,16 +42,10 @@ final class TableWriter implements AutoCloseable {
   TableWriter(WikiFolder wiki, Path folder, Table table) {
     this.wiki = wiki;
     this.table = table;
-    String name = "%s/part-%05d-%s.parquet";
-    this.path =
-        new Path(
-            folder,
-            String.format(
-                Locale.ROOT,
-                name,
-                table.tableName(),
-                TaskContext.getPartitionId(),
-                UUID.randomUUID()));
+    String name =
+        String.format(
+            Locale.ROOT, "part-%05d-%s.parquet", TaskContext.getPartitionId(), UUID.randomUUID());
+    this.path = new Path(new Path(folder, table.tableName()), name);
   }
 
   /** Adds a row, with its values in the order of the table's columns. */
@@ -62,7 +56,8 @@ final class TableWriter implements AutoCloseable {
               .withConf(wiki.storage().hadoop())
               .withCompressionCodec(CompressionCodecName.SNAPPY)
               .withRowGroupSize(ROW_GROUP_BYTES)
-              .withDictionaryEncoding("text", false)
+              // Few values repeat, except in a row, which Snappy packs as well and faster.
+              .withDictionaryEncoding(false)
               .withStatisticsEnabled("text", false)
               .build();
     }

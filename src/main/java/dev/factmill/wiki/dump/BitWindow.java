@@ -13,7 +13,7 @@ import java.util.Arrays;
  * memory, so that decoding it needs no I/O and can be undone by setting {@link #bit}.
  */
 final class BitWindow {
-  private static final VarHandle LONGS =
+  static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   /** 900,000 symbols of 20 bits, and their tables. */

@@ -24,8 +24,8 @@ final class BurrowsWheeler {
   private final int[] nextPiece = new int[MAX_PIECES];
 
   /** Replaces the matrix's last column with the text, which is the row {@code origin}. */
-  void invert(byte[] column, int size, int origin) {
-    link(column, size);
+  void invert(byte[] column, int size, int[] frequencies, int origin) {
+    link(column, size, frequencies);
     follow(size, origin & SPACING_MASK);
     // A periodic text has a short chain, which is then gone round several times.
     for (int at = 0, piece = origin >>> SPACING_BITS; at < size; piece = nextPiece[piece]) {
@@ -35,13 +35,10 @@ final class BurrowsWheeler {
     }
   }
 
-  private void link(byte[] column, int size) {
-    int[] rows = new int[257];
-    for (int i = 0; i < size; i++) {
-      rows[(column[i] & 0xff) + 1]++;
-    }
+  private void link(byte[] column, int size, int[] frequencies) {
+    int[] rows = new int[256];
     for (int value = 1; value < 256; value++) {
-      rows[value] += rows[value - 1];
+      rows[value] = rows[value - 1] + frequencies[value - 1];
     }
     for (int i = 0; i < size; i++) {
       int value = column[i] & 0xff;

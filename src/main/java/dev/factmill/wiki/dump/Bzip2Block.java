@@ -15,7 +15,8 @@ final class Bzip2Block {
   private static final int SYMBOLS_PER_GROUP = 50;
   private static final int RUN_B = 1;
 
-  private final byte[] column = new byte[MAX_LENGTH];
+  private final byte[] column = new byte[MAX_LENGTH + Long.BYTES];
+  private final int[] frequencies = new int[256];
   private final BurrowsWheeler transform = new BurrowsWheeler();
   private final ByteBuffer mirrored = ByteBuffer.allocate(1 << 13);
   private byte[] bytes = new byte[MAX_LENGTH + MAX_LENGTH / 8];
@@ -39,7 +40,7 @@ final class Bzip2Block {
     int origin = bits.read(24);
     int size = readColumn(bits);
     require(origin < size);
-    transform.invert(column, size, origin);
+    transform.invert(column, size, frequencies, origin);
     int expanded = expandRuns(size);
     require(checksum(expanded) == checksum);
     length = expanded;
@@ -64,6 +65,7 @@ final class Bzip2Block {
 
     // The eight most recent bytes, which are most of those asked for, stay in a register.
     long front = Long.reverseBytes(ByteBuffer.wrap(recent).getLong());
+    Arrays.fill(frequencies, 0);
     byte[] packed = bits.bytes;
     int bit = bits.bit;
     int size = 0;
@@ -76,10 +78,7 @@ final class Bzip2Block {
         bit += entry & ((1 << HuffmanCode.LENGTH_BITS) - 1);
         int symbol = entry >>> HuffmanCode.LENGTH_BITS;
         if (symbol <= RUN_B) {
-          int runEnd = size + ((symbol + 1) << runDigit++);
-          require(runEnd <= MAX_LENGTH);
-          Arrays.fill(column, size, runEnd, (byte) front);
-          size = runEnd;
+          size = append((int) front & 0xff, (symbol + 1) << runDigit++, size);
           continue;
         }
         if (symbol == endOfBlock) {
@@ -98,11 +97,21 @@ final class Bzip2Block {
           recent[Long.BYTES] = (byte) (front >>> 56);
           front = (front << 8) | value;
         }
-        require(size < MAX_LENGTH);
-        column[size++] = (byte) front;
+        size = append((int) front & 0xff, 1, size);
       }
     }
     throw new IOException("a bzip2 block has no end");
+  }
+
+  /** Adds a run to the column. Most are short, so one store of eight bytes covers them. */
+  private int append(int value, int count, int size) throws IOException {
+    require(size + count <= MAX_LENGTH);
+    frequencies[value] += count;
+    BitWindow.LONGS.set(column, size, value * 0x0101010101010101L);
+    if (count > Long.BYTES) {
+      Arrays.fill(column, size, size + count, (byte) value);
+    }
+    return size + count;
   }
 
   /** Lists the bytes that the block uses, and returns their number. */
