@@ -48,6 +48,14 @@ public sealed interface Block {
     }
   }
 
+  /** {@code site} tells it from the graph's other dropouts; see {@link DropoutMasks}. */
+  record Dropout(Value x, double rate, int site) implements Block {
+    @Override
+    public List<Value> operands() {
+      return List.of(x);
+    }
+  }
+
   record ToFp32(Value x) implements Block {
     @Override
     public List<Value> operands() {

@@ -54,6 +54,13 @@ public final class Graph {
     return add(new Block.FirstToken(x), x.width(), false, x.fp32());
   }
 
+  /** x times its {@link DropoutMasks mask} (Srivastava et al., 2014). A rate of 0 adds no block. */
+  public Value dropout(Value x, double rate) {
+    return rate == 0
+        ? x
+        : add(new Block.Dropout(x, rate, blocks.size()), x.width(), x.perToken(), x.fp32());
+  }
+
   /** The same numbers; whatever is computed from them is computed in fp32. */
   public Value toFp32(Value x) {
     return add(new Block.ToFp32(x), x.width(), x.perToken(), true);

@@ -1,11 +1,11 @@
 package dev.factmill.model;
 
 import dev.factmill.base.InputException;
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Program;
 import dev.factmill.engine.Sequence;
-import dev.factmill.engine.torch.TorchEngine;
 import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -24,7 +24,8 @@ public final class PairClassifier implements AutoCloseable {
    * @param batchTokens the most tokens in a batch, unless a single pair has more
    * @param threads the cores that each call uses
    */
-  public record Options(Precision precision, int maxTokens, int batchTokens, int threads)
+  public record Options(
+      EngineName engine, Device device, Precision precision, int maxTokens, int batchTokens, int threads)
       implements Serializable {
     /** Room for the special tokens and a little of each text. */
     public static final int MIN_TOKENS = 8;
@@ -33,6 +34,15 @@ public final class PairClassifier implements AutoCloseable {
       atLeast("maxTokens", maxTokens, MIN_TOKENS);
       atLeast("batchTokens", batchTokens, 1);
       atLeast("threads", threads, 1);
+    }
+
+    /** The same on another device: a task learns its own only on the executor. */
+    public Options on(Device other) {
+      return new Options(engine, other, precision, maxTokens, batchTokens, threads);
+    }
+
+    Engine createEngine() {
+      return engine.create(precision, threads, device);
     }
 
     private static void atLeast(String name, int value, int least) {
@@ -64,8 +74,7 @@ public final class PairClassifier implements AutoCloseable {
   }
 
   public static PairClassifier load(Checkpoint checkpoint, Options options) {
-    return new PairClassifier(
-        checkpoint, options, new TorchEngine(options.precision(), options.threads()));
+    return new PairClassifier(checkpoint, options, options.createEngine());
   }
 
   /**

@@ -2,9 +2,11 @@ package dev.factmill.verify;
 
 import dev.factmill.base.Settings;
 import dev.factmill.base.Sparks;
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.torch.TorchEngine;
 import dev.factmill.model.Checkpoint;
+import dev.factmill.model.EngineName;
 import dev.factmill.model.PairClassifier;
 import dev.factmill.store.Storage;
 import dev.factmill.text.Language;
@@ -17,10 +19,6 @@ import org.apache.spark.SparkConf;
 
 /** A model that the driver has fetched and checked, before any long work. */
 public final class Verifier {
-  private enum EngineName {
-    TORCH
-  }
-
   private enum PrecisionName {
     AUTO,
     FP32,
@@ -36,10 +34,11 @@ public final class Verifier {
   /** The model that the settings name, or else the default one for the language. */
   public Verifier(Settings settings, Language language) {
     this.language = language;
-    settings.choice("verify.engine", EngineName.class);
     SparkConf spark = new SparkConf();
     options =
         new PairClassifier.Options(
+            settings.choice("verify.engine", EngineName.class),
+            Device.CPU,
             precision(settings),
             settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192),
             settings.integer("verify.batch-tokens", 1, 1 << 16),

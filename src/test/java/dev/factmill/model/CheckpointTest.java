@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Json;
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Weight;
 import java.io.IOException;
@@ -45,7 +46,7 @@ class CheckpointTest {
   }
 
   private float[] logits() {
-    var options = new PairClassifier.Options(Precision.FP32, 64, 64, 1);
+    var options = new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 64, 64, 1);
     try (PairClassifier model = PairClassifier.load(Checkpoint.open(folder), options)) {
       return model.logits(List.of(new TextPair("a tall man", "a man"))).get(0);
     }

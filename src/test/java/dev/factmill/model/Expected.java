@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.factmill.base.Json;
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
 import dev.factmill.engine.Precision;
 import java.io.IOException;
@@ -50,7 +51,7 @@ public final class Expected {
   public void assertLogitsWithin(float bound, Engine engine) {
     byMaxTokens.forEach(
         (maxTokens, cases) -> {
-          var options = new PairClassifier.Options(Precision.FP32, maxTokens, 1024, 1);
+          var options = new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, maxTokens, 1024, 1);
           try (PairClassifier model = new PairClassifier(checkpoint, options, engine)) {
             List<float[]> logits = model.logits(cases.stream().map(Case::pair).toList());
             for (int i = 0; i < cases.size(); i++) {

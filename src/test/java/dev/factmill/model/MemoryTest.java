@@ -3,6 +3,7 @@ package dev.factmill.model;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.factmill.engine.Device;
 import dev.factmill.engine.torch.TorchEngine;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,7 +43,7 @@ class MemoryTest {
 
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[0]);
-    var options = new PairClassifier.Options(TorchEngine.fastestPrecision(), 512, 1024, 1);
+    var options = new PairClassifier.Options(EngineName.TORCH, Device.CPU, TorchEngine.fastestPrecision(), 512, 1024, 1);
     List<TextPair> batch = PairClassifierTest.pairs(32);
     try (PairClassifier model = PairClassifier.load(Checkpoint.open(folder), options)) {
       long before = 0;

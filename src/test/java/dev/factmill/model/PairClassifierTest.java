@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.factmill.base.InputException;
+import dev.factmill.engine.Backprop;
+import dev.factmill.engine.Graph;
+import dev.factmill.engine.Parameters;
+import dev.factmill.engine.WeightSource;
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Program;
@@ -28,7 +33,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PairClassifierTest {
-  private static final Options OPTIONS = new Options(Precision.FP32, 512, 1024, 1);
+  private static final Options OPTIONS = new Options(EngineName.TORCH, Device.CPU, Precision.FP32, 512, 1024, 1);
 
   @TempDir Path folder;
   private Checkpoint checkpoint;
@@ -61,8 +66,15 @@ class PairClassifierTest {
   void sixtyFourPairsTakeTwoCallsAndComeBackAsIfRunOneByOne() {
     List<List<Integer>> batches = new ArrayList<>();
     Engine recording =
-        (graph, weights) -> {
-          Program program = new TorchEngine(Precision.FP32, 1).compile(graph, weights);
+        new Engine() {
+          @Override
+          public Backprop differentiate(Graph graph, Parameters parameters) {
+            throw new AssertionError("inference needs no gradients");
+          }
+
+          @Override
+          public Program compile(Graph graph, WeightSource weights) {
+          Program program = new TorchEngine(Precision.FP32, 1, Device.CPU).compile(graph, weights);
           return new Program() {
             @Override
             public List<float[]> run(List<Sequence> batch) {
@@ -75,6 +87,7 @@ class PairClassifierTest {
               program.close();
             }
           };
+          }
         };
     List<TextPair> pairs = pairs(64);
     try (PairClassifier model = new PairClassifier(checkpoint, OPTIONS, recording)) {
@@ -110,7 +123,7 @@ class PairClassifierTest {
   @Test
   @Timeout(20)
   void takesNoPairsHugeTextsAndPairsLongerThanABatch() {
-    try (var model = PairClassifier.load(checkpoint, new Options(Precision.FP32, 9999, 16, 1))) {
+    try (var model = PairClassifier.load(checkpoint, new Options(EngineName.TORCH, Device.CPU, Precision.FP32, 9999, 16, 1))) {
       assertThat(model.logits(List.of())).isEmpty();
       String huge = "a b ".repeat(5_000_000);
       String enough = "a b ".repeat(200);

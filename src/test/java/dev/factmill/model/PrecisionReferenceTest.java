@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.Json;
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Precision;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ class PrecisionReferenceTest {
   private static List<float[]> runCheckingBatches(
       List<TextPair> pairs, Precision precision, double bound) {
     Path folder = TransformersReferenceTest.REFERENCE.resolve("nli-MiniLM2-L6-H768");
-    var options = new PairClassifier.Options(precision, 256, 1024, 1);
+    var options = new PairClassifier.Options(EngineName.TORCH, Device.CPU, precision, 256, 1024, 1);
     try (PairClassifier model = PairClassifier.load(Checkpoint.open(folder), options)) {
       List<float[]> logits = model.logits(pairs);
       for (int i = 0; i < pairs.size(); i += 10) {

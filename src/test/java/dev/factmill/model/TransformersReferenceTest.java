@@ -2,6 +2,7 @@ package dev.factmill.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.torch.TorchEngine;
 import java.io.IOException;
@@ -29,6 +30,6 @@ class TransformersReferenceTest {
     assertThat(folder).as("written by src/test/python/reference_logits.py").isDirectory();
     Expected expected = new Expected(folder);
     expected.assertSameIds();
-    expected.assertLogitsWithin(1e-3f, new TorchEngine(Precision.FP32, 1));
+    expected.assertLogitsWithin(1e-3f, new TorchEngine(Precision.FP32, 1, Device.CPU));
   }
 }

@@ -1,7 +1,10 @@
 package dev.factmill.engine.torch;
 
+import dev.factmill.engine.Backprop;
+import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
 import dev.factmill.engine.Graph;
+import dev.factmill.engine.Parameters;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Program;
 import dev.factmill.engine.WeightSource;
@@ -35,7 +38,7 @@ public final class TorchEngine implements Engine {
   /**
    * Each run uses {@code threads} cores. One run a core, of one thread each, does the most work.
    */
-  public TorchEngine(Precision precision, int threads) {
+  public TorchEngine(Precision precision, int threads, Device device) {
     this(precision, threads, true);
   }
 
@@ -65,6 +68,11 @@ public final class TorchEngine implements Engine {
     return BF16_FLAG.matcher(cpuFlags).find() && ISA_WITH_BF16.matcher(limit).matches()
         ? Precision.BF16
         : Precision.FP32;
+  }
+
+  @Override
+  public Backprop differentiate(Graph graph, Parameters parameters) {
+    throw new UnsupportedOperationException();
   }
 
   @Override
