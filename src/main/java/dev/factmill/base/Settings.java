@@ -117,7 +117,8 @@ public final class Settings {
     return type.getEnumConstants()[index];
   }
 
-  private Settings overriddenBy(Config overrides) {
+  /** These settings, overridden by part of a file, such as a stage of a recipe. */
+  public Settings overriddenBy(Config overrides) {
     overrides
         .entrySet()
         .forEach(e -> requireKnown(e.getKey(), e.getValue().origin().description() + ": "));

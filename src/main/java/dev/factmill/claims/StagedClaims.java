@@ -1,5 +1,9 @@
 package dev.factmill.claims;
 
+import dev.factmill.base.Sparks;
+import dev.factmill.store.Storage;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.api.java.JavaRDD;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Json;
 import dev.factmill.claims.rows.BadRow;
@@ -98,6 +102,15 @@ public final class StagedClaims implements Closeable {
   /** The rejected rows, as JSON Lines of line, cause and row. */
   public Path rejectedRows() {
     return new Path(folder, "rejected.jsonl");
+  }
+
+  /** The claims as an RDD of chunks, for jobs that do not end in one claim out for each one in. */
+  public JavaRDD<List<Claim>> rdd() {
+    Broadcast<Storage> storage = Sparks.context().broadcast(file.storage());
+    int tasks = Math.min(chunks.size(), 4 * Sparks.context().defaultParallelism());
+    return Sparks.context()
+        .parallelize(chunks, tasks)
+        .map(chunk -> ChunkFiles.read(storage.value(), chunk.path()));
   }
 
   List<Chunk> chunks() {

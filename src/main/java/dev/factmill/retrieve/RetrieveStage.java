@@ -1,5 +1,6 @@
 package dev.factmill.retrieve;
 
+import org.apache.commons.io.function.IOFunction;
 import dev.factmill.base.Fingerprint;
 import dev.factmill.base.PerExecutor;
 import dev.factmill.base.Settings;
@@ -45,11 +46,22 @@ public record RetrieveStage(WikiFolder wiki, Snapshot snapshot, Options options)
 
   @Override
   public List<Claim> apply(List<Claim> claims) throws IOException {
+    return search(searcher -> findEvidence(claims, searcher));
+  }
+
+  /** All sentences of the page with this title; none if the wiki lacks it. */
+  public List<Evidence> sentencesOf(String title) throws IOException {
+    return search(searcher -> PageLookup.find(title, language(), searcher)).stream()
+        .flatMap(page -> page.sentences().stream().map(s -> new Evidence(page.key(), s.line(), s.text(), null, page.revisionId(), null)))
+        .toList();
+  }
+
+  private <R> R search(IOFunction<WikiSearcher, R> work) throws IOException {
     Index index = Objects.requireNonNull(snapshot.index());
     return SEARCHERS.use(
         Fingerprint.of(wiki.root().toString(), index),
         () -> new WikiSearcher(wiki, index),
-        searcher -> findEvidence(claims, searcher));
+        work);
   }
 
   private List<Claim> findEvidence(List<Claim> claims, WikiSearcher searcher) throws IOException {

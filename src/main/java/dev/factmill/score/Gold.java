@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param groups sets of sentences, any one of which suffices; null if the row points to none
  */
-record Gold(Label label, @Nullable List<List<Pointer>> groups) implements Serializable {
-  static Gold read(ObjectNode row) throws BadRow {
+public record Gold(Label label, @Nullable List<List<Pointer>> groups) implements Serializable {
+  public static Gold read(ObjectNode row) throws BadRow {
     JsonNode name = labelName(row);
     if (Columns.isBlank(name)) {
-      throw new BadRow("no 'label'; only labelled claims can be scored");
+      throw new BadRow("no 'label'; only labelled claims can be scored or trained on");
     }
     Label label =
         label(row)

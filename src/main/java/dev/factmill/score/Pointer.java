@@ -7,11 +7,11 @@ import java.text.Normalizer;
 import org.apache.commons.lang3.math.NumberUtils;
 
 /** One sentence of a wiki. Accents match however they are composed; all else must be equal. */
-record Pointer(String page, int line) implements Serializable {
+public record Pointer(String page, int line) implements Serializable {
   /** Stands for the null page and line of an unverifiable claim, and is never predicted. */
-  static final Pointer NOWHERE = new Pointer("", -1);
+  public static final Pointer NOWHERE = new Pointer("", -1);
 
-  Pointer {
+  public Pointer {
     page = Normalizer.normalize(page, Normalizer.Form.NFC);
   }
 

@@ -1,5 +1,6 @@
 package dev.factmill.score;
 
+import java.util.Arrays;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.rows.BadRow;
@@ -34,6 +35,16 @@ public final class Tally implements Serializable {
   /** The tally of a verdict row that has a {@link #goldLabel}. */
   public static Tally ofLabelled(ObjectNode row, int maxEvidence) throws BadRow {
     return of(Gold.read(row), Prediction.read(row), maxEvidence);
+  }
+
+  /** The tally of claims that point to no evidence, from their counts by gold and predicted label. */
+  public static Tally ofConfusion(long[][] counts) {
+    Tally tally = new Tally();
+    for (int gold = 0; gold < LABELS; gold++) {
+      tally.confusion[gold] = counts[gold].clone();
+      tally.claims += Arrays.stream(counts[gold]).sum();
+    }
+    return tally;
   }
 
   /** One claim as the official scorer sees it. Repeated sentences each take a place. */

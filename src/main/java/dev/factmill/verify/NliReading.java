@@ -8,7 +8,7 @@ import java.util.List;
 record NliReading(Claim claim, Language language) implements Reading {
   @Override
   public List<TextPair> pairs() {
-    return new ConcatReading(claim).pairs().stream().map(p -> new TextPair(p.second(), p.first())).toList();
+    return new ConcatReading(claim, ConcatInput.UNSTATED).pairs().stream().map(p -> new TextPair(p.second(), p.first())).toList();
   }
 
   @Override

@@ -29,26 +29,28 @@ public final class Verifier {
   private final Language language;
   private final Checkpoint checkpoint;
   private final LabelHead head;
+  private final ConcatInput input;
   private final PairClassifier.Options options;
 
   /** The model that the settings name, or else the default one for the language. */
   public Verifier(Settings settings, Language language) {
     this.language = language;
     SparkConf spark = new SparkConf();
-    options =
-        new PairClassifier.Options(
-            settings.choice("verify.engine", EngineName.class),
-            Device.CPU,
-            precision(settings),
-            settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192),
-            settings.integer("verify.batch-tokens", 1, 1 << 16),
-            spark.getInt("spark.task.cpus", 1));
     name =
         settings
             .optionalText("verify.model")
             .orElseGet(() -> DefaultModels.forLanguage(language, settings));
     checkpoint = Checkpoint.locate(name);
     head = LabelHead.of(name, checkpoint.labels());
+    input = ConcatInput.savedIn(checkpoint.folder()).orElse(ConcatInput.UNSTATED);
+    options =
+        new PairClassifier.Options(
+            settings.choice("verify.engine", EngineName.class),
+            Device.CPU,
+            precision(settings),
+            Math.min(input.maxTokens(), settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192)),
+            settings.integer("verify.batch-tokens", 1, 1 << 16),
+            spark.getInt("spark.task.cpus", 1));
     ExecutorMemory.requireRoomFor(checkpoint.weightBytes(), spark);
   }
 
@@ -68,7 +70,7 @@ public final class Verifier {
         files.add(shared);
       }
     }
-    var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head);
+    var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head, input);
     return new VerifyStage(storage, model, options, language);
   }
 

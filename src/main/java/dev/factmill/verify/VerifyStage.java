@@ -28,7 +28,7 @@ public final class VerifyStage implements ClaimStage {
   private static final PerExecutor<PairClassifier> MODELS = new PerExecutor<>();
 
   /** A checkpoint whose files every executor can read. */
-  record Model(String name, String checksum, List<Path> files, LabelHead head)
+  record Model(String name, String checksum, List<Path> files, LabelHead head, ConcatInput input)
       implements Serializable {}
 
   private final Storage storage;
@@ -82,7 +82,7 @@ public final class VerifyStage implements ClaimStage {
   }
 
   private Reading reading(Claim claim) {
-    return model.head().isNli() ? new NliReading(claim, language) : new ConcatReading(claim);
+    return model.head().isNli() ? new NliReading(claim, language) : new ConcatReading(claim, model.input());
   }
 
   private List<Probabilities> ask(List<TextPair> pairs) throws IOException {

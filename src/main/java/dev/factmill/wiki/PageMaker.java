@@ -88,7 +88,7 @@ final class PageMaker {
 
   private static Page ofPlainText(RawPage raw, String text) {
     String title =
-        raw.title().isBlank() ? "untitled-" + HexFormat.of().toHexDigits(hash(text)) : raw.title();
+        raw.title().isBlank() ? FeverText.UNTITLED + HexFormat.of().toHexDigits(hash(text)) : raw.title();
     List<Passage> paragraphs =
         text.lines()
             .filter(line -> !line.isBlank())
