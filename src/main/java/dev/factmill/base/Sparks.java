@@ -38,7 +38,7 @@ public final class Sparks {
     }
   }
 
-  private static boolean isLocal(SparkConf conf) {
+  public static boolean isLocal(SparkConf conf) {
     return conf.get("spark.master", "local").matches("local(\\[.*])?");
   }
 

@@ -3,6 +3,7 @@ package dev.factmill.cli;
 import dev.factmill.base.Settings;
 import dev.factmill.cli.Job.Flags;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The groups of options that commands share. */
@@ -104,7 +105,19 @@ final class Flag {
         description = "A Hugging Face name or a folder. Default: an NLI model for the language.")
     @Nullable String model;
 
-    @Option(names = "--engine", paramLabel = "torch", description = "What runs the model.")
+    @Mixin Compute compute = new Compute();
+
+    @Override
+    public Settings applyTo(Settings settings) {
+      return compute.applyTo(settings.with("verify.model", model));
+    }
+  }
+
+  static final class Compute implements Flags {
+    @Option(
+        names = "--engine",
+        paramLabel = "torch|samediff",
+        description = "What runs the model. Default: the one this jar has CUDA for, or else torch.")
     @Nullable String engine;
 
     @Option(
@@ -115,10 +128,7 @@ final class Flag {
 
     @Override
     public Settings applyTo(Settings settings) {
-      return settings
-          .with("verify.model", model)
-          .with("verify.engine", engine)
-          .with("verify.precision", precision);
+      return settings.with("engine", engine).with("precision", precision);
     }
   }
 

@@ -11,6 +11,16 @@ public enum EngineName {
   TORCH,
   SAMEDIFF;
 
+  /** Whether the jar was built with this engine's GPU profile. Loads nothing. */
+  public boolean hasCuda() {
+    String marker =
+        switch (this) {
+          case TORCH -> "/org/bytedeco/pytorch/linux-x86_64-gpu/libtorch_cuda.so";
+          case SAMEDIFF -> "/org/nd4j/linalg/jcublas/JCublasBackend.class";
+        };
+    return EngineName.class.getResource(marker) != null;
+  }
+
   /** The one place where engines are made. Each run on a CPU uses {@code threads} cores. */
   public Engine create(Precision precision, int threads, Device device) {
     return switch (this) {

@@ -2,11 +2,7 @@ package dev.factmill.verify;
 
 import dev.factmill.base.Settings;
 import dev.factmill.base.Sparks;
-import dev.factmill.engine.Device;
-import dev.factmill.engine.Precision;
-import dev.factmill.engine.torch.TorchEngine;
 import dev.factmill.model.Checkpoint;
-import dev.factmill.model.EngineName;
 import dev.factmill.model.PairClassifier;
 import dev.factmill.store.Storage;
 import dev.factmill.text.Language;
@@ -19,23 +15,18 @@ import org.apache.spark.SparkConf;
 
 /** A model that the driver has fetched and checked, before any long work. */
 public final class Verifier {
-  private enum PrecisionName {
-    AUTO,
-    FP32,
-    BF16
-  }
-
   private final String name;
   private final Language language;
   private final Checkpoint checkpoint;
   private final LabelHead head;
   private final ConcatInput input;
+  private final Compute compute;
   private final PairClassifier.Options options;
 
   /** The model that the settings name, or else the default one for the language. */
   public Verifier(Settings settings, Language language) {
     this.language = language;
-    SparkConf spark = new SparkConf();
+    compute = Compute.from(settings);
     name =
         settings
             .optionalText("verify.model")
@@ -44,14 +35,10 @@ public final class Verifier {
     head = LabelHead.of(name, checkpoint.labels());
     input = ConcatInput.savedIn(checkpoint.folder()).orElse(ConcatInput.UNSTATED);
     options =
-        new PairClassifier.Options(
-            settings.choice("verify.engine", EngineName.class),
-            Device.CPU,
-            precision(settings),
+        compute.options(
             Math.min(input.maxTokens(), settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192)),
-            settings.integer("verify.batch-tokens", 1, 1 << 16),
-            spark.getInt("spark.task.cpus", 1));
-    ExecutorMemory.requireRoomFor(checkpoint.weightBytes(), spark);
+            settings.integer("verify.batch-tokens", 1, 1 << 16));
+    ExecutorMemory.requireRoomFor(checkpoint.weightBytes(), new SparkConf());
   }
 
   /**
@@ -71,21 +58,6 @@ public final class Verifier {
       }
     }
     var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head, input);
-    return new VerifyStage(storage, model, options, language);
-  }
-
-  /** Chosen once for the run, where the model will run: a driver's processor may be another. */
-  private static Precision precision(Settings settings) {
-    return switch (settings.choice("verify.precision", PrecisionName.class)) {
-      case FP32 -> Precision.FP32;
-      case BF16 -> Precision.BF16;
-      case AUTO ->
-          Sparks.isLocal()
-              ? TorchEngine.fastestPrecision()
-              : Sparks.context()
-                  .parallelize(List.of(0), 1)
-                  .map(any -> TorchEngine.fastestPrecision())
-                  .first();
-    };
+    return new VerifyStage(storage, model, compute, options, language);
   }
 }

@@ -2,13 +2,11 @@ package dev.factmill.verify;
 
 import dev.factmill.base.Fingerprint;
 import dev.factmill.base.PerExecutor;
-import dev.factmill.base.Sparks;
 import dev.factmill.claims.Claim;
 import dev.factmill.claims.ClaimStage;
 import dev.factmill.claims.Probabilities;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.model.Checkpoint;
-import dev.factmill.model.Natives;
 import dev.factmill.model.PairClassifier;
 import dev.factmill.model.TextPair;
 import dev.factmill.store.LocalCopies;
@@ -33,12 +31,14 @@ public final class VerifyStage implements ClaimStage {
 
   private final Storage storage;
   private final Model model;
+  private final Compute compute;
   private final PairClassifier.Options options;
   private final Language language;
 
-  VerifyStage(Storage storage, Model model, PairClassifier.Options options, Language language) {
+  VerifyStage(Storage storage, Model model, Compute compute, PairClassifier.Options options, Language language) {
     this.storage = storage;
     this.model = model;
+    this.compute = compute;
     this.options = options;
     this.language = language;
   }
@@ -86,19 +86,16 @@ public final class VerifyStage implements ClaimStage {
   }
 
   private List<Probabilities> ask(List<TextPair> pairs) throws IOException {
+    PairClassifier.Options own = options.on(compute.prepareTask());
     List<float[]> logits =
         MODELS.use(
-            Fingerprint.of(model.checksum(), options), this::load, loaded -> loaded.logits(pairs));
+            Fingerprint.of(model.checksum(), own), () -> load(own), loaded -> loaded.logits(pairs));
     return logits.stream().map(model.head()::probabilities).toList();
   }
 
-  private PairClassifier load() throws IOException {
-    if (!Sparks.isLocal()) {
-      // An executor's home folder may be read-only.
-      Natives.unpackUnder(Sparks.localFolder());
-    }
+  private PairClassifier load(PairClassifier.Options own) throws IOException {
     Checkpoint checkpoint =
         Checkpoint.open(LocalCopies.of(storage, model.files(), model.checksum()));
-    return PairClassifier.load(checkpoint, options);
+    return PairClassifier.load(checkpoint, own);
   }
 }
