@@ -25,6 +25,7 @@
     <javacpp.version>1.5.13</javacpp.version>
     <pytorch.version>2.10.0-${javacpp.version}</pytorch.version>
     <openblas.version>0.3.31-${javacpp.version}</openblas.version>
+    <nd4j.version>1.0.0-M2.1</nd4j.version>
     <fastexcel.version>0.20.2</fastexcel.version>
     <opennlp.models.version>1.3.0</opennlp.models.version>
     <!-- Whose native libraries go into the jar. -->
@@ -115,6 +116,46 @@
       <artifactId>javacpp</artifactId>
       <version>${javacpp.version}</version>
       <classifier>${natives}</classifier>
+    </dependency>
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>nd4j-native</artifactId>
+      <version>${nd4j.version}</version>
+      <exclusions>
+        <!-- It runs on libtorch's JavaCPP and OpenBLAS. -->
+        <exclusion>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.oshi</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>commons-net</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>net.ericaro</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.jakewharton.byteunits</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.nd4j</groupId>
+      <artifactId>nd4j-native</artifactId>
+      <version>${nd4j.version}</version>
+      <classifier>${natives}</classifier>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>ai.djl.huggingface</groupId>
@@ -253,6 +294,7 @@
                   <include>com.fasterxml.woodstox:*</include>
                   <include>org.codehaus.woodstox:*</include>
                   <include>org.bytedeco:*</include>
+                  <include>org.nd4j:*</include>
                   <include>ai.djl*:*</include>
                   <include>net.java.dev.jna:*</include>
                   <include>com.typesafe:*</include>
@@ -299,7 +341,7 @@
             </goals>
             <configuration>
               <!-- Test libraries, and the largest of those that the jar holds. -->
-              <excludeGroupIds>org.junit,org.assertj,net.jqwik,net.bytebuddy,com.tngtech,org.bytedeco,ai.djl,org.apache.lucene,org.apache.opennlp</excludeGroupIds>
+              <excludeGroupIds>org.junit,org.assertj,net.jqwik,net.bytebuddy,com.tngtech,org.bytedeco,org.nd4j,ai.djl,org.apache.lucene,org.apache.opennlp</excludeGroupIds>
               <regenerateFile>true</regenerateFile>
               <outputFile>${project.build.directory}/spark.classpath</outputFile>
             </configuration>

@@ -4,6 +4,7 @@ import dev.factmill.base.InputException;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
 import dev.factmill.engine.Precision;
+import dev.factmill.engine.samediff.SameDiffEngine;
 import dev.factmill.engine.torch.TorchEngine;
 
 /** The engines that a user can choose. */
@@ -25,7 +26,12 @@ public enum EngineName {
   public Engine create(Precision precision, int threads, Device device) {
     return switch (this) {
       case TORCH -> new TorchEngine(precision, threads, device);
-      case SAMEDIFF -> throw new InputException("this build has no samediff engine");
+      case SAMEDIFF -> {
+        if (precision != Precision.FP32) {
+          throw new InputException("samediff computes in fp32 only; for bf16, use --engine torch");
+        }
+        yield new SameDiffEngine(threads, device);
+      }
     };
   }
 }

@@ -70,9 +70,8 @@ public record Compute(EngineName engine, Precision precision, @Nullable Device d
           case FP32 -> Precision.FP32;
           case BF16 -> Precision.BF16;
         };
-    if (engine == EngineName.SAMEDIFF && precision != Precision.FP32) {
-      throw new InputException("samediff computes in fp32 only; for bf16, use --engine torch");
-    }
+    // Loads nothing, and refuses a precision that the engine lacks before any task starts.
+    engine.create(precision, threads, Device.CPU);
     return new Compute(engine, precision, device, threads);
   }
 
