@@ -26,9 +26,10 @@ import org.apache.lucene.search.TermQuery;
  * any page that it names. It is built from terms, so no text is ever read as query syntax.
  */
 final class PageQuery {
-  private static final float TITLE_WEIGHT = Float.parseFloat(System.getProperty("tw", "0.5"));
-  private static final float NOUN_PHRASE_WEIGHT = Float.parseFloat(System.getProperty("np", "1.5"));
-  private static final float NAME_WEIGHT = Float.parseFloat(System.getProperty("nw", "1"));
+  // Chosen by page recall on FEVER's and the Danish training claims.
+  private static final float TITLE_WEIGHT = 0.5f;
+  private static final float NOUN_PHRASE_WEIGHT = 1.5f;
+  private static final float NAME_WEIGHT = 0.5f;
 
   /** Keeps a name of stop words alone, such as "It", findable. */
   private static final double LEAST_NAME_RARITY = 0.5;

@@ -17,12 +17,34 @@ import org.apache.lucene.analysis.Analyzer;
 /** Scores each sentence of a claim's pages, from 0 to 1, by how likely it is to be evidence. */
 final class SentenceRanker {
   /** A sentence and its score. */
-  record Ranked(Page page, Sentence sentence, double score, Features features) {}
+  record Ranked(Page page, Sentence sentence, double score) {}
 
-  /** What a score is made of. Shares of the claim are by rarity, not by count. */
-  record Features(double covered, double coveredBeyondTitle, double titleNamed, double qualifierNamed, double pageScore, double first, double length, double position) {
+  /**
+   * What a score is made of. Shares of the claim go by its terms' rarity, not by their count.
+   *
+   * @param covered the share of the claim that is in the title or the sentence
+   * @param coveredBeyondTitle the sentence's share of what the title leaves of the claim
+   * @param titleNamed the share of the title's words that the claim has
+   * @param pageScore as a share of the best page's
+   * @param opensPage a page's first sentence defines its subject
+   */
+  private record Features(
+      double covered,
+      double coveredBeyondTitle,
+      double titleNamed,
+      double pageScore,
+      boolean opensPage) {
+
+    /** A logistic regression, fitted to the gold sentences of FEVER's training claims. */
     double score() {
-      return 1 / (1 + Math.exp(8 - 4 * covered - 2 * titleNamed - 3 * pageScore - first));
+      double logit =
+          1.8 * covered
+              + 2.4 * coveredBeyondTitle
+              + 0.8 * titleNamed
+              + 7.4 * pageScore
+              + (opensPage ? 1.7 : 0)
+              - 12.6;
+      return 1 / (1 + Math.exp(-logit));
     }
   }
 
@@ -48,8 +70,6 @@ final class SentenceRanker {
       Set<String> name = terms(PageNames.unqualified(page.key()));
       double titleNamed = share(name.stream().filter(claim.weights()::containsKey).count(), name.size());
       double inTitle = claim.rarityOf(title::contains);
-      double q = title.stream().anyMatch(t -> !name.contains(t) && claim.weights().containsKey(t)) ? 1 : 0;
-      int n = 0;
       for (Sentence sentence : page.sentences()) {
         Set<String> words = terms(sentence.text());
         double beyondTitle = claim.rarityOf(term -> words.contains(term) && !title.contains(term));
@@ -57,10 +77,10 @@ final class SentenceRanker {
             new Features(
                 share(inTitle + beyondTitle, whole),
                 share(beyondTitle, whole - inTitle),
-                titleNamed, q,
+                titleNamed,
                 hit.score() / hits.get(0).score(),
-                n == 0 ? 1 : 0, Math.log1p(words.size()), Math.log1p(n++));
-        ranked.add(new Ranked(page, sentence, features.score(), features));
+                sentence.equals(page.sentences().get(0)));
+        ranked.add(new Ranked(page, sentence, features.score()));
       }
     }
     ranked.sort(BEST_FIRST);
