@@ -5,15 +5,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
  * The bits of a file, most significant first. After {@link #refill} a whole bzip2 block is in
- * memory, so that decoding it needs no I/O and can be undone by setting {@link #bit}.
+ * memory.
  */
 final class BitWindow {
-  static final VarHandle LONGS =
+  private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   /** 900,000 symbols of 20 bits, and their tables. */
@@ -21,12 +22,12 @@ final class BitWindow {
 
   private static final int CAPACITY = MAX_BLOCK_BYTES + (1 << 20);
 
-  /** Lets a group of 50 symbols run past the end before that is checked. */
-  private static final int PADDING = 256;
+  /** Lets a peek run past the end. */
+  private static final int PADDING = 32;
 
-  final byte[] bytes = new byte[CAPACITY + PADDING];
+  private final byte[] bytes = new byte[CAPACITY + PADDING];
 
-  /** The next bit of {@link #bytes} to read. */
+  /** The next bit to read. */
   int bit;
 
   private final InputStream in;
@@ -39,9 +40,27 @@ final class BitWindow {
     this.fileOffset = fileOffset;
   }
 
-  /** At least 57 bits from a position on, at the top of a long. */
-  static long peek(byte[] bytes, int bit) {
-    return (long) LONGS.get(bytes, bit >>> 3) << (bit & 7);
+  /** 1 to 57 bits from a position on. */
+  long peek(int position, int count) {
+    return ((long) LONGS.get(bytes, position >>> 3) << (position & 7)) >>> (64 - count);
+  }
+
+  /** The first position from here on at which a block or a stream's end seems to start, or -1. */
+  int nextMarker(int from) {
+    for (int position = from; position + Bzip2Block.MARKER_BITS <= 8 * length; position++) {
+      long marker = peek(position, Bzip2Block.MARKER_BITS);
+      if (marker == Bzip2Block.MARKER || marker == Bzip2Block.END_OF_STREAM) {
+        return position;
+      }
+    }
+    return -1;
+  }
+
+  /** The bits from the next one up to a position, as a number. */
+  BigInteger upTo(int end) {
+    byte[] covering = Arrays.copyOfRange(bytes, bit >>> 3, (end + 7) >>> 3);
+    covering[0] &= (byte) (0xff >>> (bit & 7));
+    return new BigInteger(1, covering).shiftRight(-end & 7);
   }
 
   void refill() throws IOException {
@@ -60,7 +79,7 @@ final class BitWindow {
 
   /** Reads 1 to 32 bits. */
   int read(int count) throws EOFException {
-    int value = (int) (peek(bytes, bit) >>> (64 - count));
+    int value = (int) peek(bit, count);
     bit += count;
     requireWithin(bit);
     return value;

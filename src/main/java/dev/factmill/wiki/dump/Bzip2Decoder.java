@@ -9,16 +9,13 @@ import java.io.InputStream;
  * without a gap, and no byte leaves before its block's checksum has been verified.
  */
 final class Bzip2Decoder extends Decoder {
-  private static final int MARKER_BITS = 48;
-  private static final long BLOCK_MARKER = 0x314159265359L;
-  private static final long END_OF_STREAM = 0x177245385090L;
   private static final int STREAM_SIGNATURE = 'B' << 16 | 'Z' << 8 | 'h';
 
   private final InputStream in;
   private final BitWindow bits;
   private final long end;
-  private final Bzip2Block block = new Bzip2Block();
 
+  private Bzip2Block block = Bzip2Block.NONE;
   private int delivered;
   private long bytesBeforeBlock;
   private long ownBytes = UNKNOWN;
@@ -48,13 +45,13 @@ final class Bzip2Decoder extends Decoder {
 
   @Override
   public int read(byte[] into, int offset, int length) throws IOException {
-    while (delivered == block.length()) {
+    while (delivered == block.bytes().length) {
       if (finished) {
         return -1;
       }
       advance();
     }
-    int count = Math.min(length, block.length() - delivered);
+    int count = Math.min(length, block.bytes().length - delivered);
     System.arraycopy(block.bytes(), delivered, into, offset, count);
     delivered += count;
     return count;
@@ -67,16 +64,13 @@ final class Bzip2Decoder extends Decoder {
 
   private boolean findFirstBlock() throws IOException {
     for (bits.refill(); bits.filePosition() < end && !bits.atEnd(); bits.bit++, bits.refill()) {
-      if (marker() == BLOCK_MARKER) {
-        int candidate = bits.bit;
+      if (marker() == Bzip2Block.MARKER) {
         try {
-          bits.bit += MARKER_BITS;
-          block.decode(bits);
+          block = Bzip2Block.read(bits);
           return true;
         } catch (IOException e) {
           // Packed data can look like a marker. If this was a real block, the split before meets
           // the damage when it reads on.
-          bits.bit = candidate;
         }
       }
     }
@@ -88,16 +82,17 @@ final class Bzip2Decoder extends Decoder {
     bits.refill();
     long position = bits.filePosition();
     long marker = marker();
-    bits.bit += MARKER_BITS;
-    bits.requireWithin(bits.bit);
-    if (marker == BLOCK_MARKER) {
-      bytesBeforeBlock += block.length();
+    bits.requireWithin(bits.bit + Bzip2Block.MARKER_BITS);
+    if (marker == Bzip2Block.MARKER) {
+      bytesBeforeBlock += block.bytes().length;
       if (position >= end) {
         ownBytes = Math.min(ownBytes, bytesBeforeBlock);
       }
       delivered = 0;
-      streamChecksum = Integer.rotateLeft(streamChecksum, 1) ^ block.decode(bits);
-    } else if (marker == END_OF_STREAM) {
+      block = Bzip2Block.read(bits);
+      streamChecksum = Integer.rotateLeft(streamChecksum, 1) ^ block.checksum();
+    } else if (marker == Bzip2Block.END_OF_STREAM) {
+      bits.bit += Bzip2Block.MARKER_BITS;
       if (bits.read(32) != streamChecksum && sawStreamStart) {
         throw new IOException("the bzip2 stream that ends at byte " + position + " is incomplete");
       }
@@ -123,6 +118,6 @@ final class Bzip2Decoder extends Decoder {
   }
 
   private long marker() {
-    return BitWindow.peek(bits.bytes, bits.bit) >>> (64 - MARKER_BITS);
+    return bits.peek(bits.bit, Bzip2Block.MARKER_BITS);
   }
 }

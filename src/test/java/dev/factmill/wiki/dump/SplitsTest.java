@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.factmill.base.InputException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -108,10 +109,10 @@ class SplitsTest {
       @ForAll boolean multistream,
       @ForAll @IntRange(min = 1, max = 20) int splits) {
     byte[] bytes = FILES.get(multistream ? Layout.XML_MULTISTREAM : Layout.XML_BZ2).clone();
-    byte[] padded = Arrays.copyOf(bytes, bytes.length + Long.BYTES);
+    ByteBuffer padded = ByteBuffer.wrap(Arrays.copyOf(bytes, bytes.length + Long.BYTES));
     List<Integer> markers = new ArrayList<>();
     for (int bit = 0; bit < 8 * bytes.length; bit++) {
-      if (BitWindow.peek(padded, bit) >>> 16 == 0x314159265359L) {
+      if ((padded.getLong(bit / 8) << (bit % 8)) >>> 16 == Bzip2Block.MARKER) {
         markers.add(bit);
       }
     }
