@@ -2,7 +2,7 @@ package dev.factmill.index;
 
 import dev.factmill.index.Page.Sentence;
 import dev.factmill.text.Analysers;
-import dev.factmill.text.FeverText;
+import dev.factmill.text.PageTitles;
 import dev.factmill.text.Language;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -54,11 +54,11 @@ public final class PageDocument {
 
   static Document of(Page page, List<String> redirects, Language language) throws IOException {
     Document document = new Document();
-    document.add(new Field(TITLE, FeverText.title(page.key()), WORDS));
+    document.add(new Field(TITLE, PageTitles.readable(page.key()), WORDS));
     String body = page.sentences().stream().map(Sentence::text).collect(Collectors.joining("\n"));
     document.add(new Field(BODY, body, WORDS));
     Stream.concat(Stream.of(page.key()), redirects.stream())
-        .map(PageNames::unqualified)
+        .map(PageTitles::unqualified)
         .flatMap(name -> PageNames.spellings(language).stream().map(a -> Analysers.terms(a, name)))
         .filter(words -> !words.isEmpty() && words.size() <= PageNames.MAX_WORDS)
         .map(PageNames::key)

@@ -1,7 +1,6 @@
 package dev.factmill.index;
 
 import dev.factmill.text.Analysers;
-import dev.factmill.text.FeverText;
 import dev.factmill.text.Language;
 import java.util.List;
 import org.apache.lucene.analysis.Analyzer;
@@ -12,13 +11,6 @@ public final class PageNames {
   public static final int MAX_WORDS = 12;
 
   private PageNames() {}
-
-  /** The title as a claim would have it: {@code Tide} for {@code Tide_-LRB-novel-RRB-}. */
-  public static String unqualified(String pageKey) {
-    String title = FeverText.title(pageKey);
-    int bracket = title.lastIndexOf(" (");
-    return bracket > 0 && title.endsWith(")") ? title.substring(0, bracket) : title;
-  }
 
   /** Names match word for word, which finds "The Who", and by stems, which finds inflections. */
   public static List<Analyzer> spellings(Language language) {

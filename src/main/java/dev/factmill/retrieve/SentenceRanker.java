@@ -2,10 +2,9 @@ package dev.factmill.retrieve;
 
 import dev.factmill.index.Page;
 import dev.factmill.index.Page.Sentence;
-import dev.factmill.index.PageNames;
 import dev.factmill.index.WikiSearcher.Hit;
 import dev.factmill.text.Analysers;
-import dev.factmill.text.FeverText;
+import dev.factmill.text.PageTitles;
 import dev.factmill.text.Language;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -66,8 +65,8 @@ final class SentenceRanker {
     double whole = claim.rarityOf(term -> true);
     for (Hit hit : hits) {
       Page page = hit.page();
-      Set<String> title = terms(FeverText.title(page.key()));
-      Set<String> name = terms(PageNames.unqualified(page.key()));
+      Set<String> title = terms(PageTitles.readable(page.key()));
+      Set<String> name = terms(PageTitles.unqualified(page.key()));
       double titleNamed = share(name.stream().filter(claim.weights()::containsKey).count(), name.size());
       double inTitle = claim.rarityOf(title::contains);
       for (Sentence sentence : page.sentences()) {

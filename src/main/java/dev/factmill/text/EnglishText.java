@@ -29,10 +29,13 @@ public final class EnglishText {
             .flatMap(text -> Stream.of(text.toLowerCase(Locale.ROOT).split("\\P{L}+")))
             .filter(word -> !word.isEmpty())
             .toList();
-    double telling = words.stream().filter(TELLING::contains).count();
-    double shared = words.stream().filter(SHARED::contains).count();
+    List<String> common =
+        words.stream().filter(word -> TELLING.contains(word) || SHARED.contains(word)).toList();
+    if (Set.copyOf(common).size() < 2) {
+      return false;
+    }
     // A few short claims may well hold no telling word.
-    return telling > TELLING_SHARE * words.size()
-        || (words.size() < FEW_WORDS && telling + shared > COMMON_SHARE * words.size());
+    return common.stream().filter(TELLING::contains).count() > TELLING_SHARE * words.size()
+        || (words.size() < FEW_WORDS && common.size() > COMMON_SHARE * words.size());
   }
 }

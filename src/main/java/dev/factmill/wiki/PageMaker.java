@@ -3,6 +3,7 @@ package dev.factmill.wiki;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.factmill.text.FeverText;
+import dev.factmill.text.PageTitles;
 import dev.factmill.wiki.Page.Link;
 import dev.factmill.wiki.Page.Passage;
 import dev.factmill.wiki.dump.Format;
@@ -12,7 +13,6 @@ import dev.factmill.wiki.markup.Scope;
 import dev.factmill.wiki.markup.Site;
 import dev.factmill.wiki.markup.WikitextRenderer;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import org.apache.commons.codec.digest.MurmurHash3;
@@ -88,7 +88,7 @@ final class PageMaker {
 
   private static Page ofPlainText(RawPage raw, String text) {
     String title =
-        raw.title().isBlank() ? FeverText.UNTITLED + HexFormat.of().toHexDigits(hash(text)) : raw.title();
+        raw.title().isBlank() ? PageTitles.generated(hash(text)) : raw.title();
     List<Passage> paragraphs =
         text.lines()
             .filter(line -> !line.isBlank())

@@ -2,11 +2,13 @@ package dev.factmill.wiki.dump;
 
 import dev.factmill.base.InputException;
 import dev.factmill.store.Storage;
+import dev.factmill.text.EnglishText;
 import dev.factmill.text.Language;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -30,6 +32,8 @@ public record Dump(
     Format format,
     SiteInfo site,
     Language language) {
+  private static final int SAMPLED_PAGES = 50;
+  private static final int SAMPLED_PAGE_CHARS = 1 << 18;
   private static final Pattern DATED_NAME =
       Pattern.compile("[a-z0-9_]*wik[a-z]+-(\\d{4}-?\\d\\d-?\\d\\d)-");
 
@@ -67,7 +71,7 @@ public record Dump(
         ignored,
         format,
         site,
-        language.orElseGet(() -> statedLanguage(pathOrGlob, format, site)));
+        language.isPresent() ? language.get() : languageOf(storage, headers.get(0).file(), site));
   }
 
   /** The size of the files as they are stored. */
@@ -134,14 +138,29 @@ public record Dump(
     return name.lookingAt() ? name.group(1).replace("-", "") : "";
   }
 
-  private static Language statedLanguage(String name, Format format, SiteInfo site) {
-    if (format == Format.FEVER) {
+  private static Language languageOf(Storage storage, DumpFile first, SiteInfo site)
+      throws IOException {
+    if (!site.language().isBlank()) {
+      return new Language(site.language());
+    }
+    if (first.format() == Format.FEVER || EnglishText.isEnglish(sample(storage, first))) {
       return Language.ENGLISH;
     }
-    if (site.language().isBlank()) {
-      throw new InputException(
-          name + ": the dump does not state its language; give it, as in --language en");
+    throw new InputException(
+        Storage.show(first.path())
+            + ": the dump does not state its language, and is not plainly English; name it, as in"
+            + " --language da");
+  }
+
+  private static List<String> sample(Storage storage, DumpFile file) throws IOException {
+    List<String> texts = new ArrayList<>();
+    Split whole = new Split(file, 0, file.bytes());
+    try (PageReader pages = new PageReader(storage, whole, SAMPLED_PAGE_CHARS)) {
+      RawPage page;
+      while (texts.size() < SAMPLED_PAGES && (page = pages.next()) != null) {
+        texts.add(Objects.requireNonNullElse(page.text(), ""));
+      }
     }
-    return new Language(site.language());
+    return texts;
   }
 }

@@ -38,6 +38,9 @@ class DumpTest {
     Path plain = write("plain", json("text", "It rises."));
     assertThat(open(plain, Language.DANISH).format()).isEqualTo(Format.JSONL);
     assertRefused(plain, "--language");
+    assertRefused(write("danish", json("text", "Ebbe er det lave vand i havet.")), "--language");
+    Path english = write("english", json("text", "A tide is the rise and fall of the sea."));
+    assertThat(open(english).language()).isEqualTo(Language.ENGLISH);
   }
 
   @Test

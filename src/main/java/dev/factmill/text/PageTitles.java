@@ -1,0 +1,29 @@
+package dev.factmill.text;
+
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+
+/** From a page's key in the tables to the words that search and models should see. */
+public final class PageTitles {
+  private static final String GENERATED_PREFIX = "untitled-";
+  private static final Pattern GENERATED = Pattern.compile(GENERATED_PREFIX + "[0-9a-f]{16}");
+
+  private PageTitles() {}
+
+  /** The key of a page that has no title. */
+  public static String generated(long textHash) {
+    return GENERATED_PREFIX + HexFormat.of().toHexDigits(textHash);
+  }
+
+  /** {@code Tide (novel)} for {@code Tide_-LRB-novel-RRB-}; empty for a generated key. */
+  public static String readable(String key) {
+    return GENERATED.matcher(key).matches() ? "" : FeverText.title(key);
+  }
+
+  /** The title as a claim would have it: {@code Tide}. */
+  public static String unqualified(String key) {
+    String title = readable(key);
+    int bracket = title.lastIndexOf(" (");
+    return bracket > 0 && title.endsWith(")") ? title.substring(0, bracket) : title;
+  }
+}
