@@ -58,7 +58,11 @@ public final class ClaimJson {
     JsonNode id = id(row).orElse(LongNode.valueOf(number));
     Columns.find(row, List.of("id")).ifPresent(columns::remove);
 
-    boolean ours = row.has("predicted_evidence") || row.has("predicted_label");
+    boolean retrievedSheet = ClaimSheet.isRetrieved(row);
+    if (retrievedSheet) {
+      columns.properties().removeIf(column -> ClaimSheet.isEvidenceColumn(column.getKey()));
+    }
+    boolean ours = retrievedSheet || row.has("predicted_evidence") || row.has("predicted_label");
     keepClashing(columns, "claim");
     for (String field : ADDED_FIELDS.fieldNames()) {
       if (ours) {

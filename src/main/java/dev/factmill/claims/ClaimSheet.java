@@ -12,7 +12,7 @@ import java.util.Set;
 
 /**
  * Claims laid flat for a spreadsheet: the user's columns, verdict, confidence, then text, page and
- * link for each sentence. Show it every claim before asking for the header.
+ * link for each sentence. Evidence with no verdict also tells {@code verify} where it is from. Show it every claim before asking for the header.
  */
 final class ClaimSheet {
   private static final int MAX_COLUMNS = 16_384;
@@ -33,6 +33,16 @@ final class ClaimSheet {
     return "link_" + n;
   }
 
+  /** Whether a row is of a sheet that {@code retrieve} wrote. */
+  static boolean isRetrieved(ObjectNode row) {
+    return row.has(textColumn(1)) && row.has("wiki_language");
+  }
+
+  /** Whether a column of such a row holds a part of a sentence. */
+  static boolean isEvidenceColumn(String name) {
+    return name.matches("(evidence|page|link)_\\d+");
+  }
+
   void makeRoomFor(Claim claim) {
     claim.columns().fieldNames().forEachRemaining(userColumns::add);
     hasVerdicts |= claim.verdict() != null;
@@ -47,6 +57,9 @@ final class ClaimSheet {
     // Even with no evidence at all there is a place for it, so that `verify` can read the sheet.
     for (int n = 1; n <= Math.max(1, sentences); n++) {
       added.addAll(List.of(textColumn(n), pageColumn(n), linkColumn(n)));
+    }
+    if (!hasVerdicts) {
+      added.addAll(List.of("snapshot", "wiki_language"));
     }
     List<String> header = new ArrayList<>(List.of("id", "claim"));
     for (String column : userColumns) {
@@ -75,6 +88,9 @@ final class ClaimSheet {
       } else {
         cells.addNull().addNull().addNull();
       }
+    }
+    if (verdict == null && claim.origin() != null) {
+      cells.add(claim.origin().snapshot()).add(claim.origin().language());
     }
     return cells.valueStream().toList();
   }

@@ -7,6 +7,7 @@ import dev.factmill.index.WikiSearcher;
 import dev.factmill.text.Analysers;
 import dev.factmill.text.FeverText;
 import dev.factmill.text.Language;
+import dev.factmill.text.PageTitles;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -27,7 +28,7 @@ final class PageLookup {
   static Optional<Page> find(String page, Language language, WikiSearcher searcher)
       throws IOException {
     String title = FeverText.title(page);
-    List<String> name = Analysers.terms(Analysers.forNames(language), PageNames.unqualified(page));
+    List<String> name = Analysers.terms(Analysers.forNames(language), PageTitles.unqualified(page));
     BooleanQuery.Builder query = new BooleanQuery.Builder();
     query.add(new TermQuery(new Term(PageDocument.NAME, PageNames.key(name))), Occur.SHOULD);
     Analysers.terms(Analysers.forLanguage(language), title).stream()

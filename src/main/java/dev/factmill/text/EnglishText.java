@@ -16,6 +16,10 @@ public final class EnglishText {
   /** Frequent in English, and in a few other languages. */
   private static final Set<String> SHARED = Set.of("is", "was", "a", "an", "in", "to", "by", "on");
 
+  /** Frequent in those other languages. */
+  private static final Set<String> FOREIGN =
+      Set.of("der", "die", "das", "ist", "und", "de", "het", "een", "en", "er", "og", "je", "il");
+
   private static final double TELLING_SHARE = 0.05;
   private static final double COMMON_SHARE = 0.2;
   private static final int FEW_WORDS = 100;
@@ -36,6 +40,6 @@ public final class EnglishText {
     }
     // A few short claims may well hold no telling word.
     return common.stream().filter(TELLING::contains).count() > TELLING_SHARE * words.size()
-        || (words.size() < FEW_WORDS && common.size() > COMMON_SHARE * words.size());
+        || (words.size() < FEW_WORDS && words.stream().noneMatch(FOREIGN::contains) && common.size() > COMMON_SHARE * words.size());
   }
 }

@@ -6,9 +6,6 @@ import org.apache.commons.lang3.StringUtils;
 
 /** The escapes and spacing of FEVER's files (Thorne et al., 2018). Other text passes unchanged. */
 public final class FeverText {
-  /** Starts the generated id of a page that has no title. */
-  public static final String UNTITLED = "untitled-";
-
   private static final String[] ESCAPES = {
     "-LRB-", "-RRB-", "-LSB-", "-RSB-", "-LCB-", "-RCB-", "-COLON-"
   };

@@ -6,6 +6,7 @@ import dev.factmill.base.Json;
 import dev.factmill.claims.Evidence;
 import dev.factmill.model.TextPair;
 import dev.factmill.text.FeverText;
+import dev.factmill.text.PageTitles;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
@@ -65,9 +66,7 @@ public record ConcatInput(
 
   private String text(Evidence sentence) {
     String text = FeverText.plain(sentence.text());
-    String page = sentence.page();
-    return !titles || page == null || page.startsWith(FeverText.UNTITLED)
-        ? text
-        : FeverText.title(page) + " " + text;
+    String title = titles && sentence.page() != null ? PageTitles.readable(sentence.page()) : "";
+    return title.isEmpty() ? text : title + " " + text;
   }
 }

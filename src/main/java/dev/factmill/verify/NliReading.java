@@ -1,18 +1,88 @@
 package dev.factmill.verify;
 
-import dev.factmill.claims.*;
+import dev.factmill.claims.Claim;
+import dev.factmill.claims.Evidence;
+import dev.factmill.claims.Label;
+import dev.factmill.claims.Probabilities;
 import dev.factmill.model.TextPair;
-import dev.factmill.text.*;
+import dev.factmill.text.FeverText;
+import dev.factmill.text.Language;
+import dev.factmill.text.PageTitles;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.commons.lang3.Strings;
 
-record NliReading(Claim claim, Language language) implements Reading {
+/**
+ * For NLI models: each relevant sentence is a premise of its own, and the most decisive one gives
+ * the verdict. Such models take text on another subject for a contradiction, so they are not shown
+ * any.
+ */
+final class NliReading implements Reading {
+  /**
+   * Search results differ from a claim in many ways that refute nothing, so the odds of a
+   * contradiction in one are scaled by this. Chosen on FEVER's training claims.
+   */
+  private static final double CONTRADICTION_DISCOUNT = 0.05;
+
+  private final Claim claim;
+  private final boolean retrieved;
+  private final List<Evidence> read;
+
+  /** Of retrieved sentences, the first {@code mostRetrieved} that are on topic are read. */
+  NliReading(Claim claim, Language language, int mostRetrieved) {
+    this.claim = claim;
+    retrieved = claim.origin() != null;
+    Relevance relevance = new Relevance(claim.text(), language);
+    read =
+        retrieved
+            ? claim.evidence().stream().filter(relevance::isOnTopic).limit(mostRetrieved).toList()
+            : claim.evidence().stream().filter(relevance::sharesAWord).toList();
+  }
+
   @Override
   public List<TextPair> pairs() {
-    return new ConcatReading(claim, ConcatInput.UNSTATED).pairs().stream().map(p -> new TextPair(p.second(), p.first())).toList();
+    String hypothesis = FeverText.plain(claim.text());
+    return read.stream().map(sentence -> new TextPair(premise(sentence), hypothesis)).toList();
   }
 
   @Override
   public Decision decide(List<Probabilities> answers) {
-    return new Decision(answers.get(0), claim.evidence());
+    List<Probabilities> weighed =
+        retrieved ? answers.stream().map(NliReading::discounted).toList() : answers;
+    int deciding =
+        IntStream.range(0, weighed.size())
+            .boxed()
+            .max(Comparator.comparingDouble(i -> decisiveness(weighed.get(i))))
+            .orElseThrow();
+    List<Evidence> bestFirst = new ArrayList<>(claim.evidence());
+    bestFirst.remove(read.get(deciding));
+    bestFirst.add(0, read.get(deciding));
+    return new Decision(weighed.get(deciding), bestFirst);
+  }
+
+  /** Support outranks refutation: that she won one prize is not refuted by her winning another. */
+  private static double decisiveness(Probabilities answer) {
+    Label label = answer.likeliest();
+    return switch (label) {
+      case SUPPORTS -> 2 + answer.supports();
+      case REFUTES -> 1 + answer.refutes();
+      case NOT_ENOUGH_INFO -> 0;
+    };
+  }
+
+  private static Probabilities discounted(Probabilities answer) {
+    double scaled = CONTRADICTION_DISCOUNT * answer.refutes();
+    double refutes = scaled / (scaled + 1 - answer.refutes());
+    return new Probabilities(
+        answer.supports(), refutes, answer.notEnoughInfo() + answer.refutes() - refutes);
+  }
+
+  /** A sentence that says "he" or "it" needs its page's title. */
+  private static String premise(Evidence sentence) {
+    String text = FeverText.plain(sentence.text());
+    String title = sentence.page() == null ? "" : PageTitles.unqualified(sentence.page());
+    return Strings.CI.contains(text, title) ? text : title + ": " + text;
   }
 }

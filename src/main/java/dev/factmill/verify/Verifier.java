@@ -20,12 +20,14 @@ public final class Verifier {
   private final Checkpoint checkpoint;
   private final LabelHead head;
   private final ConcatInput input;
+  private final int nliSentences;
   private final Compute compute;
   private final PairClassifier.Options options;
 
   /** The model that the settings name, or else the default one for the language. */
   public Verifier(Settings settings, Language language) {
     this.language = language;
+    nliSentences = settings.integer("verify.nli-sentences", 1, 1000);
     compute = Compute.from(settings);
     name =
         settings
@@ -57,7 +59,7 @@ public final class Verifier {
         files.add(shared);
       }
     }
-    var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head, input);
+    var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head, input, nliSentences);
     return new VerifyStage(storage, model, compute, options, language);
   }
 }

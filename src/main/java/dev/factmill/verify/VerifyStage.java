@@ -26,7 +26,7 @@ public final class VerifyStage implements ClaimStage {
   private static final PerExecutor<PairClassifier> MODELS = new PerExecutor<>();
 
   /** A checkpoint whose files every executor can read. */
-  record Model(String name, String checksum, List<Path> files, LabelHead head, ConcatInput input)
+  record Model(String name, String checksum, List<Path> files, LabelHead head, ConcatInput input, int nliSentences)
       implements Serializable {}
 
   private final Storage storage;
@@ -53,7 +53,7 @@ public final class VerifyStage implements ClaimStage {
   @Override
   public String fingerprint() {
     return Fingerprint.of(
-        VERSION, model.name(), model.checksum(), options.precision(), options.maxTokens(), language);
+        VERSION, model.name(), model.checksum(), options.precision(), options.maxTokens(), model.nliSentences(), language);
   }
 
   @Override
@@ -82,7 +82,7 @@ public final class VerifyStage implements ClaimStage {
   }
 
   private Reading reading(Claim claim) {
-    return model.head().isNli() ? new NliReading(claim, language) : new ConcatReading(claim, model.input());
+    return model.head().isNli() ? new NliReading(claim, language, model.nliSentences()) : new ConcatReading(claim, model.input());
   }
 
   private List<Probabilities> ask(List<TextPair> pairs) throws IOException {

@@ -1,0 +1,191 @@
+package dev.factmill.claims;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
+
+import dev.factmill.base.InputException;
+import dev.factmill.base.Settings;
+import dev.factmill.base.Sparks;
+import dev.factmill.store.Storage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Claims as people save them. */
+class ClaimFilesTest {
+  private static final List<String> CLAIMS = List.of("Århus, a city", "Tides rise");
+  private static final String JSON = "{\"claim\": \"Århus, a city\"}\n{\"claim\": \"Tides rise\"}";
+
+  @TempDir Path folder;
+  private Settings settings = Settings.defaults();
+
+  static Stream<Arguments> sameClaims() throws IOException {
+    return Stream.of(
+        file("a.jsonl", JSON),
+        file("a.JSON", "\ufeff" + JSON.replace("\n", "\r\n\r\n").replace("claim", "Claim")),
+        file("no-extension", JSON),
+        arguments("a.jsonl.gz", gzip(JSON)),
+        file("a.txt", "Århus, a city\n \nTides rise\n"),
+        file("a.csv", "n,claim\n1,\"Århus, a city\"\n2,Tides rise"),
+        file("one-column.csv", "claim\nÅrhus, a city\nTides rise\n"),
+        file("excel.csv", "\ufeffsep=;\r\nClaims;\r\n;\r\nN; CLAIM \r\n1;Århus, a city\r\n;\r\n2;Tides rise;\r\n"),
+        file("joined.csv", "n|claim\n1|Århus, a city\nn|claim\n2|Tides rise\n"),
+        file("pandas.tsv", "\tclaim\tlabel\n0\tÅrhus, a city\tRefuted\n1\tTides rise\tSupported\n"),
+        arguments("unicode.tsv", "\ufeffclaim\tn\nÅrhus, a city\t1\nTides rise\t2".getBytes(UTF_16LE)));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource
+  void sameClaims(String name, byte[] content) throws IOException {
+    List<Claim> claims = read(name, content);
+    assertThat(claims).extracting(Claim::text).isEqualTo(CLAIMS);
+    assertThat(claims).extracting(claim -> claim.id().asInt()).containsExactly(0, 1);
+  }
+
+  static Stream<Arguments> refusals() throws IOException {
+    return Stream.of(
+        refusal("a.jsonl", "", "no claims"),
+        refusal("a.json", "[{\"claim\": \"x\"}]", "line 1: not a JSON object"),
+        refusal("a.jsonl", "{\"claim\": \"x\"}{\"claim\": \"y\"}", "line 1: not valid JSON"),
+        refusal("a.jsonl", "\n{\"title\": \"x\"}", "line 2: no 'claim' field"),
+        refusal("a.jsonl", "{\"claim\": [1]}", "not text"),
+        refusal("a.txt", "x".repeat(100_001), "longer than 100000"),
+        refusal("a.txt", "x".repeat(17 << 20), "a row is longer"),
+        refusal("a.txt", "id,claim\n1,x", "name the file .csv"),
+        refusal("a.csv", "a,b\n1,2", "--claim-column"),
+        refusal("a.csv", "claim,claim\n1,2", "two columns"),
+        refusal("a.csv", "id,claim\n1,Århus, a city", "line 2: more cells"),
+        refusal("a.csv", "id,claim\n1,x\n2,\"open\n3,y", "line 3: a quotation mark"),
+        refusal("a.tsv", "id\tclaim\n1\t\"open\n2\t\"y\" z", "line 2: a quotation mark"),
+        refusal("a.xlsx", "not a workbook", "cannot be read"),
+        refusal("a.parquet", "not Parquet at all", "not a Parquet file"),
+        arguments("a.csv", "claim\nx\nÅrhus".getBytes(ISO_8859_1), "line 3: not UTF-8"),
+        arguments("a.jsonl.gz", Arrays.copyOf(gzip(JSON), 30), "cannot be read"));
+  }
+
+  @ParameterizedTest(name = "{0}: {2}")
+  @MethodSource
+  void refusals(String name, byte[] content, String cause) {
+    assertThatThrownBy(() -> read(name, content))
+        .isInstanceOf(InputException.class)
+        .hasMessageContainingAll(name, cause);
+  }
+
+  @Test
+  void otherEncodingsAndColumnNamesAreSettings() throws IOException {
+    settings = settings.with("claims.encoding", "latin1").with("claims.column", "Påstand");
+    List<Claim> claims = read("a.csv", "ID;påstand;claim\n007;Århus;x".getBytes(ISO_8859_1));
+    assertThat(ClaimJson.write(claims.get(0)))
+        .hasToString("{\"id\":\"007\",\"claim\":\"Århus\",\"input_claim\":\"x\"}");
+  }
+
+  @Test
+  void aWorkbookIsReadFromTheSheetWithTheClaims() throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (Workbook workbook = new Workbook(bytes, "test", null)) {
+      workbook.newWorksheet("Notes").value(0, 0, "About this file");
+      Worksheet sheet = workbook.newWorksheet("Data");
+      sheet.value(0, 0, "To check");
+      sheet.value(2, 0, "Id");
+      sheet.value(2, 1, "Claim");
+      sheet.value(2, 2, "Seen");
+      sheet.value(4, 0, 1200);
+      sheet.value(4, 1, "Tides rise");
+      sheet.value(4, 2, LocalDate.of(2020, 2, 13));
+      sheet.style(4, 2).format("dd/mm/yyyy").set();
+    }
+    assertThat(read("a.xlsx", bytes.toByteArray()).stream().map(ClaimJson::write))
+        .singleElement()
+        .hasToString("{\"id\":1200,\"claim\":\"Tides rise\",\"Seen\":\"2020-02-13\"}");
+  }
+
+  @Test
+  void parquetKeepsNestedAndPartitionColumns() throws IOException {
+    Path table = folder.resolve("table");
+    Sparks.session()
+        .sql("select 'x' claim, array(array(1, null)) a, named_struct('b', true) s, date'2020-02-13' d, 'da' p")
+        .write()
+        .partitionBy("p")
+        .parquet(table.toString());
+    assertThat(read(table).get(0).columns())
+        .hasToString("{\"a\":[[1,null]],\"s\":{\"b\":true},\"d\":\"2020-02-13\",\"p\":\"da\"}");
+  }
+
+  @Test
+  void evidenceIsFoundInEachLayout() throws IOException {
+    String rows =
+        """
+        {"claim": "c", "entity": ["A", "B"], "evidence": ["one", "two"]}
+        {"claim": "c", "entity": ["A"], "evidence": [""]}
+        {"claim": "c", "page": "A", "line": 3, "evidence": "one"}
+        {"sentence2": "c", "sentence1": "one"}
+        {"claim": "c", "evidences": [{"article": "A", "evidence": "one"}]}
+        {"text": "c", "wikipedia_page": "A", "gold_evidence": [{"text": "one"}]}
+        {"claim": "c", "evidence": [[[1, 2, "A", 0]]]}
+        """;
+    assertThat(read("a.jsonl", rows.getBytes(UTF_8)))
+        .extracting(Claim::sentences)
+        .containsExactly(
+            List.of(given("A", null, "one"), given("B", null, "two")),
+            List.of(),
+            List.of(given("A", 3, "one")),
+            List.of(given(null, null, "one")),
+            List.of(given("A", null, "one")),
+            List.of(given("A", null, "one")),
+            null);
+  }
+
+  private List<Claim> read(String name, byte[] content) throws IOException {
+    return read(Files.write(folder.resolve(name), content));
+  }
+
+  private List<Claim> read(Path file) throws IOException {
+    Storage storage = new Storage();
+    try (StagedClaims staged =
+        StagedClaims.stage(
+            ClaimsFile.at(storage, file.toString(), settings),
+            storage.resolve(folder.toString()),
+            StagedClaims.Requirement.NONE,
+            false)) {
+      return ChunkFiles.read(storage, staged.chunks().get(0).path());
+    }
+  }
+
+  private static Evidence given(String page, Integer line, String text) {
+    return new Evidence(page, line, text, null, null, null);
+  }
+
+  private static Arguments file(String name, String content) {
+    return arguments(name, content.getBytes(UTF_8));
+  }
+
+  private static Arguments refusal(String name, String content, String cause) {
+    return arguments(name, content.getBytes(UTF_8), cause);
+  }
+
+  private static byte[] gzip(String text) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(bytes)) {
+      out.write(text.getBytes(UTF_8));
+    }
+    return bytes.toByteArray();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.factmill.verify;
+
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.apache.spark.SparkConf;
+import org.junit.jupiter.api.Test;
+
+class ExecutorMemoryTest {
+  @Test
+  void theSuggestedOverheadIsAccepted() {
+    SparkConf yarn = new SparkConf(false).setMaster("yarn");
+    assertThatThrownBy(() -> ExecutorMemory.requireRoomFor(300 << 20, yarn))
+        .hasMessageContaining("spark.executor.memoryOverhead=1240m");
+    yarn.set("spark.executor.memoryOverhead", "1240m");
+    assertThatCode(() -> ExecutorMemory.requireRoomFor(300 << 20, yarn)).doesNotThrowAnyException();
+  }
+}

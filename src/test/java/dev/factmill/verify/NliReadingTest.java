@@ -1,0 +1,80 @@
+package dev.factmill.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.node.IntNode;
+import dev.factmill.base.Json;
+import dev.factmill.claims.Claim;
+import dev.factmill.claims.Evidence;
+import dev.factmill.claims.Label;
+import dev.factmill.claims.Probabilities;
+import dev.factmill.model.TextPair;
+import dev.factmill.text.Language;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class NliReadingTest {
+  private static final String CLAIM = "The Eiffel Tower is in Rome .";
+  private static final Claim.Origin WIKI = new Claim.Origin(1, "en");
+  private static final Evidence ROME = sentence("Rome", "Rome is a city.");
+  private static final Evidence PARIS = sentence("Eiffel_Tower_-LRB-Paris-RRB-", "It is in Paris .");
+  private static final Evidence IRON = sentence("Eiffel Tower", "The Eiffel Tower is of iron.");
+  private static final Evidence WHALES = sentence("Whale", "Whales sing.");
+
+  @Test
+  void onlyTheFirstRetrievedSentencesOnTheClaimsSubjectAreRead() {
+    assertThat(reading(WIKI, ROME, PARIS, WHALES, IRON, PARIS).pairs())
+        .containsExactly(
+            new TextPair("Eiffel Tower: It is in Paris.", "The Eiffel Tower is in Rome."),
+            new TextPair("The Eiffel Tower is of iron.", "The Eiffel Tower is in Rome."));
+    assertThat(reading(WIKI, ROME, WHALES).pairs()).isEmpty();
+  }
+
+  @Test
+  void allGivenEvidenceIsReadUnlessItSharesNoWord() {
+    assertThat(reading(null, ROME, PARIS, WHALES, IRON).pairs()).hasSize(3);
+  }
+
+  @Test
+  void supportOutranksRefutationAndItsSentenceComesFirst() {
+    Probabilities supports = new Probabilities(0.6, 0, 0.4);
+    Reading.Decision decision =
+        reading(WIKI, ROME, PARIS, IRON).decide(List.of(new Probabilities(0, 1, 0), supports));
+    assertThat(decision.probabilities()).isEqualTo(supports);
+    assertThat(decision.bestFirst()).containsExactly(IRON, ROME, PARIS);
+  }
+
+  @Test
+  void aRetrievedSentenceRefutesOnlyIfTheModelIsSure() {
+    List<Probabilities> likely = List.of(new Probabilities(0.1, 0.8, 0.1));
+    assertThat(reading(null, PARIS).decide(likely).probabilities()).isEqualTo(likely.get(0));
+    Probabilities discounted = reading(WIKI, PARIS).decide(likely).probabilities();
+    assertThat(discounted.refutes()).isCloseTo(1 / 6.0, within(1e-9));
+    assertThat(discounted.notEnoughInfo()).isCloseTo(0.9 - 1 / 6.0, within(1e-9));
+    List<Probabilities> sure = List.of(new Probabilities(0, 0.98, 0.02));
+    assertThat(reading(WIKI, PARIS).decide(sure).probabilities().likeliest()).isEqualTo(Label.REFUTES);
+  }
+
+  @Test
+  void logitsAreMappedByName() {
+    float[] logits = {0, (float) Math.log(3), (float) Math.log(4)};
+    Probabilities nli =
+        LabelHead.of("m", List.of("CONTRADICTION", "neutral", "Entailment")).probabilities(logits);
+    assertThat(nli.supports()).isCloseTo(0.5, within(1e-6));
+    assertThat(nli.refutes()).isCloseTo(0.125, within(1e-6));
+    LabelHead danish = LabelHead.of("m", List.of("Refuted", "Supported", "NotEnoughInfo"));
+    assertThat(danish.isNli()).isFalse();
+    assertThat(danish.probabilities(logits).likeliest()).isEqualTo(Label.NOT_ENOUGH_INFO);
+  }
+
+  private static NliReading reading(Claim.Origin origin, Evidence... sentences) {
+    Claim claim =
+        new Claim(IntNode.valueOf(0), CLAIM, List.of(sentences), origin, null, Json.MAPPER.createObjectNode());
+    return new NliReading(claim, Language.ENGLISH, 2);
+  }
+
+  private static Evidence sentence(String page, String text) {
+    return new Evidence(page, 0, text, null, null, null);
+  }
+}
