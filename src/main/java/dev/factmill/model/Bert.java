@@ -1,5 +1,7 @@
 package dev.factmill.model;
 
+import dev.factmill.engine.Weight;
+
 import static dev.factmill.engine.Activation.GELU;
 import static dev.factmill.engine.Activation.NONE;
 import static dev.factmill.engine.Activation.TANH;
@@ -21,24 +23,43 @@ final class Bert {
   /** What the names of the head's weights start with. */
   static final String HEAD = "classifier";
 
+  /** Part of the names of the layer between BERT's encoder and its head. */
+  static final String POOLER = "pooler.dense";
+
+  private static final String WORDS = ".word_embeddings";
+
   private final Graph graph = new Graph();
   private final BertConfig config;
   private final String root;
+  private final double dropout;
 
-  private Bert(BertConfig config) {
+  private Bert(BertConfig config, double dropout) {
+    this.dropout = dropout;
     this.config = config;
-    this.root = config.roberta() ? "roberta" : "bert";
+    this.root = config.root();
   }
 
   /** From the three inputs, each [batch, tokens], to logits, [batch, labels]. */
   static Graph classifier(BertConfig config) {
-    Bert bert = new Bert(config);
+    return classifier(config, 0);
+  }
+
+  /**
+   * The same for training. Dropout is where transformers has it, except on attention's
+   * probabilities: fused attention cannot be given a mask, and so could not repeat one.
+   */
+  static Graph classifier(BertConfig config, double dropout) {
+    Bert bert = new Bert(config, dropout);
     bert.head(bert.encodeFirstToken());
     return bert.graph;
   }
 
+  static boolean isWordTable(Weight weight) {
+    return weight.name().contains(WORDS);
+  }
+
   private Value encodeFirstToken() {
-    Value states = embeddings(); // [batch, tokens, hidden]
+    Value states = graph.dropout(embeddings(), dropout); // [batch, tokens, hidden]
     int last = config.layers() - 1;
     for (int index = 0; index < last; index++) {
       states = layer(index, states, states); // [batch, tokens, hidden]
@@ -52,7 +73,7 @@ final class Bert {
     int hidden = config.hidden();
     return graph.embed(
         List.of(
-            graph.lookup(TOKENS, name + ".word_embeddings", config.vocabulary(), hidden),
+            graph.lookup(TOKENS, name + WORDS, config.vocabulary(), hidden),
             graph.lookup(SEGMENTS, name + ".token_type_embeddings", config.segments(), hidden),
             graph.lookup(POSITIONS, name + ".position_embeddings", config.positions(), hidden)),
         norm(name));
@@ -76,15 +97,16 @@ final class Bert {
 
   private Value output(String name, Value x, Value residual) {
     Value projected = graph.linear(x, name + ".dense", config.hidden(), NONE);
-    return graph.addNorm(projected, residual, norm(name));
+    return graph.addNorm(graph.dropout(projected, dropout), residual, norm(name));
   }
 
   private Value head(Value firstToken) {
-    String pooler = config.roberta() ? HEAD + ".dense" : root + ".pooler.dense";
+    String pooler = config.roberta() ? HEAD + ".dense" : root + "." + POOLER;
     String output = config.roberta() ? HEAD + ".out_proj" : HEAD;
-    // [batch, hidden]
-    Value pooled = graph.linear(graph.toFp32(firstToken), pooler, config.hidden(), TANH);
-    return graph.linear(pooled, output, config.labels().size(), NONE); // [batch, labels]
+    Value x = graph.dropout(graph.toFp32(firstToken), config.roberta() ? dropout : 0);
+    Value pooled = graph.linear(x, pooler, config.hidden(), TANH); // [batch, hidden]
+    // [batch, labels]
+    return graph.linear(graph.dropout(pooled, dropout), output, config.labels().size(), NONE);
   }
 
   private Block.Norm norm(String name) {

@@ -62,6 +62,16 @@ record BertConfig(
     return config;
   }
 
+  BertConfig withLabels(List<String> others) {
+    return new BertConfig(
+        roberta, vocabulary, positions, segments, hidden, intermediate, layers, heads, epsilon, paddingId, others);
+  }
+
+  /** What the names of the encoder's weights start with. */
+  String root() {
+    return roberta ? "roberta" : "bert";
+  }
+
   /** The position id of a sequence's first token. */
   int firstPosition() {
     return roberta ? paddingId + 1 : 0;

@@ -87,27 +87,11 @@ public final class PairClassifier implements AutoCloseable {
       if (closed) {
         throw new IllegalStateException("the model is closed");
       }
-      return runInBatches(pairs.stream().map(tokenizer::encode).toList());
+      List<Sequence> sequences = pairs.stream().map(tokenizer::encode).toList();
+      return Batches.run(program, sequences, batchTokens).stream().map(this::finite).toList();
     } finally {
       inUse.readLock().unlock();
     }
-  }
-
-  private List<float[]> runInBatches(List<Sequence> sequences) {
-    List<Integer> byLength =
-        IntStream.range(0, sequences.size())
-            .boxed()
-            .sorted(Comparator.comparingInt(i -> sequences.get(i).length()))
-            .toList();
-    List<Sequence> sorted = byLength.stream().map(sequences::get).toList();
-    float[][] logits = new float[sorted.size()][];
-    int done = 0;
-    while (done < sorted.size()) {
-      for (float[] row : program.run(firstBatch(sorted.subList(done, sorted.size())))) {
-        logits[byLength.get(done++)] = finite(row);
-      }
-    }
-    return Arrays.asList(logits);
   }
 
   private float[] finite(float[] logits) {
@@ -117,15 +101,6 @@ public final class PairClassifier implements AutoCloseable {
       }
     }
     return logits;
-  }
-
-  private List<Sequence> firstBatch(List<Sequence> sequences) {
-    int count = 1;
-    long tokens = sequences.get(0).length();
-    while (count < sequences.size() && tokens + sequences.get(count).length() <= batchTokens) {
-      tokens += sequences.get(count++).length();
-    }
-    return sequences.subList(0, count);
   }
 
   @Override

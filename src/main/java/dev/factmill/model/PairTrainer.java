@@ -1,5 +1,24 @@
 package dev.factmill.model;
 
+import dev.factmill.base.InputException;
+import dev.factmill.engine.Backprop;
+import dev.factmill.engine.DropoutMasks;
+import dev.factmill.engine.Engine;
+import dev.factmill.engine.Example;
+import dev.factmill.engine.Graph;
+import dev.factmill.engine.Program;
+import dev.factmill.engine.Sequence;
+import dev.factmill.engine.Weight;
+import dev.factmill.engine.WeightSource;
+import dev.factmill.engine.torch.AdamW;
+import dev.factmill.engine.torch.FlatWeights;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 import dev.factmill.engine.torch.Workers;
 import java.io.IOException;
 import java.io.Serializable;
@@ -27,16 +46,69 @@ public final class PairTrainer implements AutoCloseable {
       double weightDecay,
       double maxGradientNorm,
       boolean freezeWordEmbeddings)
-      implements Serializable {}
+      implements Serializable {
+    public Options {
+      require(dropout >= 0 && dropout < 1, "dropout must be from 0 to under 1", dropout);
+      require(labelSmoothing >= 0 && labelSmoothing < 1, "labelSmoothing must be from 0 to under 1", labelSmoothing);
+      require(weightDecay >= 0, "weightDecay must be 0 or more", weightDecay);
+      require(maxGradientNorm > 0, "maxGradientNorm must be over 0", maxGradientNorm);
+    }
+  }
 
   /** Over all workers: the weighted mean loss, and the gradient's norm before clipping. */
   public record Step(double loss, double gradientNorm) {}
 
-  private PairTrainer() {}
+  private static final String STEPS = "steps";
+
+  private final ModelFolder base;
+  private final BertConfig config;
+  private final Options options;
+  private final Workers workers;
+  private final Engine engine;
+  private final PairTokenizer tokenizer;
+  private final AdamW optimiser;
+  private final Backprop backprop;
+
+  /** For {@link #logits}; it lasts until the weights change. */
+  private @Nullable Program inference;
+
+  private long steps;
+  private double loss;
+  private boolean closed;
+
+  PairTrainer(BaseModel model, Head head, Options options, Workers workers, Engine engine) {
+    this.base = model.folder();
+    this.config = base.config().withLabels(head.labels());
+    this.options = options;
+    this.workers = workers;
+    this.engine = engine;
+    WeightSource start = model.start(head, options.seed());
+    Graph graph = Bert.classifier(config, options.dropout());
+    Set<Weight> frozen =
+        graph.weights().stream()
+            .filter(weight -> options.freezeWordEmbeddings() && Bert.isWordTable(weight))
+            .collect(Collectors.toSet());
+    tokenizer =
+        new PairTokenizer(
+            base.path().resolve(Checkpoint.TOKENIZER),
+            config,
+            Math.min(options.run().maxTokens(), config.maxTokens()));
+    optimiser =
+        new AdamW(
+            graph.weights(),
+            frozen,
+            start,
+            new AdamW.Options(
+                options.weightDecay(),
+                options.maxGradientNorm(),
+                engine.parameterDevice(),
+                options.run().threads()));
+    backprop = engine.differentiate(graph, optimiser);
+  }
 
   /** Every worker must give the same base, head and seed. The caller closes {@code workers}. */
   public static PairTrainer open(BaseModel base, Head head, Options options, Workers workers) {
-    throw new UnsupportedOperationException();
+    return new PairTrainer(base, head, options, workers, options.run().createEngine());
   }
 
   /**
@@ -45,39 +117,129 @@ public final class PairTrainer implements AutoCloseable {
    * @param globalWeight the sum of the weights of the step's pairs on all workers
    */
   public void accumulate(List<LabelledPair> pairs, double globalWeight) {
-    throw new UnsupportedOperationException();
+    requireOpen();
+    List<Example> examples = pairs.stream().map(pair -> example(pair, globalWeight)).toList();
+    for (List<Example> batch :
+        Batches.byLength(examples, e -> e.sequence().length(), options.run().batchTokens())) {
+      loss += backprop.accumulate(batch);
+    }
   }
 
   /** Sums the gradients over the workers, clips them, and takes an AdamW step. */
   public Step step(double learningRate) {
-    throw new UnsupportedOperationException();
+    requireOpen();
+    require(learningRate >= 0, "learningRate must be 0 or more", learningRate);
+    workers.sum(optimiser.gradients());
+    double totalLoss = workers.sum(loss)[0];
+    double norm = optimiser.step(steps + 1, learningRate);
+    weightsChanged();
+    if (!Double.isFinite(norm)) {
+      throw new InputException(
+          "training diverged: in step %s the gradient's norm is %s; lower the learning rate"
+              .formatted(steps + 1, norm));
+    }
+    steps++;
+    return new Step(totalLoss, norm);
   }
 
   /** The steps taken, those of a restored state included. */
   public long steps() {
-    throw new UnsupportedOperationException();
+    return steps;
   }
 
   /** As {@link PairClassifier#logits}, with the present weights and no dropout. */
   public List<float[]> logits(List<TextPair> pairs) {
-    throw new UnsupportedOperationException();
+    requireOpen();
+    if (inference == null) {
+      inference = engine.compile(Bert.classifier(config), optimiser);
+    }
+    List<Sequence> sequences = pairs.stream().map(tokenizer::encode).toList();
+    return Batches.run(inference, sequences, options.run().batchTokens());
   }
 
   /** Writes a {@link Checkpoint} that Python transformers also loads, and returns its files. */
   public List<Path> save(Path folder) throws IOException {
-    throw new UnsupportedOperationException();
+    requireOpen();
+    return CheckpointWriter.write(folder, base, config, optimiser);
   }
 
   /** Between steps, writes the trained weights, the optimiser's moments and the count of steps. */
   public void saveState(Path file) throws IOException {
-    throw new UnsupportedOperationException();
+    requireOpen();
+    Map<Weight, WeightSource.Values> tensors = new LinkedHashMap<>();
+    optimiser.state().forEach((part, flat) -> flat.weights().forEach(w -> tensors.put(inState(part, w), flat.read(w))));
+    Safetensors.write(file, tensors, Map.of(STEPS, Long.toString(steps)));
   }
 
   /** Goes on from {@link #saveState} of a trainer with the same base, head and options. */
   public void restoreState(Path file) {
-    throw new UnsupportedOperationException();
+    requireOpen();
+    Safetensors state = new Safetensors(file);
+    int tensors = optimiser.state().size() * optimiser.gradients().weights().size();
+    if (!state.metadata(STEPS).matches("\\d{1,18}") || state.names().size() != tensors) {
+      throw new InputException(file + ": not the training state of this model with these options");
+    }
+    optimiser.state().forEach((part, flat) -> flat.load(w -> state.read(inState(part, w))));
+    steps = Long.parseLong(state.metadata(STEPS));
+    weightsChanged();
+  }
+
+  /** This worker's, since the last step. */
+  FlatWeights gradients() {
+    return optimiser.gradients();
+  }
+
+  private Example example(LabelledPair pair, double globalWeight) {
+    require(pair.weight() >= 0, "a pair's weight must be 0 or more", pair.weight());
+    require(globalWeight > 0, "globalWeight must be over 0", globalWeight);
+    double share = pair.weight() / globalWeight;
+    // Label smoothing (Szegedy et al., 2016) spreads a part of the target over all labels.
+    float[] target = new float[config.labels().size()];
+    Arrays.fill(target, (float) (share * options.labelSmoothing() / target.length));
+    target[pair.label()] += (float) (share * (1 - options.labelSmoothing()));
+    long stepSeed = DropoutMasks.mix(options.seed(), steps);
+    return new Example(
+        tokenizer.encode(pair.pair()), target, DropoutMasks.mix(stepSeed, pair.key()));
+  }
+
+  private static Weight inState(String part, Weight weight) {
+    return new Weight(part + "." + weight.name(), weight.shape());
+  }
+
+  private void weightsChanged() {
+    loss = 0;
+    backprop.refresh();
+    dropInference();
+  }
+
+  private void dropInference() {
+    if (inference != null) {
+      inference.close();
+      inference = null;
+    }
+  }
+
+  /** Using freed native memory would crash the JVM. */
+  private void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the trainer is closed");
+    }
+  }
+
+  private static void require(boolean holds, String rule, double value) {
+    if (!holds) {
+      throw new IllegalArgumentException(rule + ": " + value);
+    }
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    if (!closed) {
+      closed = true;
+      dropInference();
+      backprop.close();
+      optimiser.close();
+      tokenizer.close();
+    }
+  }
 }

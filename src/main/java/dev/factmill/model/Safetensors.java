@@ -1,5 +1,14 @@
 package dev.factmill.model;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.StandardCopyOption;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.InputException;
@@ -25,10 +34,13 @@ final class Safetensors implements WeightSource {
   /** About a hundred times the header of a large encoder. */
   private static final int MAX_HEADER_BYTES = 4 << 20;
 
+  private static final String METADATA = "__metadata__";
+
   /** A tensor's place is in bytes from the start of the file. */
   private record Entry(String dtype, List<Long> shape, long start, long bytes) {}
 
   private final Path file;
+  private final JsonNode metadata;
   private final Map<String, Entry> entries = new LinkedHashMap<>();
 
   Safetensors(Path file) {
@@ -40,9 +52,10 @@ final class Safetensors implements WeightSource {
         throw fault("not a safetensors file, or its header is cut off or over 4 MiB");
       }
       JsonNode header = Json.MAPPER.readTree(in.readNBytes((int) headerBytes));
+      metadata = header.path(METADATA);
       long dataStart = Long.BYTES + headerBytes;
       for (Map.Entry<String, JsonNode> tensor : header.properties()) {
-        if (!tensor.getKey().equals("__metadata__")) {
+        if (!tensor.getKey().equals(METADATA)) {
           add(tensor.getKey(), tensor.getValue(), dataStart, size - dataStart);
         }
       }
@@ -69,6 +82,45 @@ final class Safetensors implements WeightSource {
     if (entries.put(name, entry) != null) {
       throw fault("tensor " + name + " is there twice, under its old name and its new");
     }
+  }
+
+  /** Replaces the file in one move, so that neither a reader nor a crash sees a part of it. */
+  static void write(Path file, Map<Weight, Values> tensors, Map<String, String> metadata)
+      throws IOException {
+    ObjectNode header = Json.MAPPER.createObjectNode().putPOJO(METADATA, metadata);
+    long end = 0;
+    for (Map.Entry<Weight, Values> tensor : tensors.entrySet()) {
+      ObjectNode entry = header.putObject(tensor.getKey().name());
+      entry.put("dtype", tensor.getValue().format().name()).putPOJO("shape", tensor.getKey().shape());
+      long start = end;
+      end += tensor.getValue().bytes().remaining();
+      entry.putArray("data_offsets").add(start).add(end);
+    }
+    byte[] json = Json.MAPPER.writeValueAsBytes(header);
+    // Spaces after the header align the numbers.
+    int padded = (json.length / Long.BYTES + 1) * Long.BYTES;
+    ByteBuffer head = ByteBuffer.allocate(Long.BYTES + padded).order(ByteOrder.LITTLE_ENDIAN);
+    head.putLong(padded).put(json).put(" ".repeat(padded - json.length).getBytes(UTF_8));
+
+    Path draft = file.resolveSibling(file.getFileName() + ".incomplete");
+    try (FileChannel channel = FileChannel.open(draft, CREATE, TRUNCATE_EXISTING, WRITE)) {
+      writeFully(channel, head.flip());
+      for (Values tensor : tensors.values()) {
+        writeFully(channel, tensor.bytes().duplicate());
+      }
+    }
+    Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static void writeFully(FileChannel channel, ByteBuffer bytes) throws IOException {
+    while (bytes.hasRemaining()) {
+      channel.write(bytes);
+    }
+  }
+
+  /** The header's note of this name, or an empty text. */
+  String metadata(String key) {
+    return metadata.path(key).asText();
   }
 
   Set<String> names() {
@@ -105,7 +157,7 @@ final class Safetensors implements WeightSource {
     if (!EnumUtils.isValidEnum(Format.class, entry.dtype)) {
       throw fault(tensor + " is of type " + entry.dtype + "; supported: F32, F16, BF16");
     }
-    long numbers = weight.shape().stream().reduce(1L, Math::multiplyExact);
+    long numbers = weight.size();
     if (entry.bytes > Integer.MAX_VALUE || numbers > Integer.MAX_VALUE) {
       throw fault(tensor + " is over the limit of 2 GiB");
     }

@@ -1,5 +1,10 @@
 package dev.factmill.engine.torch;
 
+import dev.factmill.engine.Device;
+import java.util.Map;
+import org.bytedeco.pytorch.Scalar;
+import org.bytedeco.pytorch.global.torch.ScalarType;
+
 import dev.factmill.engine.Sequence;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,8 +22,10 @@ final class PackedBatch {
   private final long[] starts;
 
   private final int tokens;
+  private final Device device;
 
-  PackedBatch(List<Sequence> sequences) {
+  PackedBatch(List<Sequence> sequences, Device device) {
+    this.device = device;
     this.sequences = sequences;
     this.starts = new long[sequences.size()];
     int row = 0;
@@ -35,13 +42,17 @@ final class PackedBatch {
     this.tokens = row;
   }
 
+  int size() {
+    return starts.length;
+  }
+
   List<Group> groups() {
     return groups;
   }
 
   /** [sequences] */
   Tensor starts() {
-    return Tensor.create(starts);
+    return tensor(starts);
   }
 
   /** [tokens] */
@@ -51,6 +62,40 @@ final class PackedBatch {
       long[] ids = sequences.get(i).input(name);
       System.arraycopy(ids, 0, packed, (int) starts[i], ids.length);
     }
-    return Tensor.create(packed);
+    return tensor(packed);
+  }
+
+  /** [tokens, width] in fp32: for each token, the sum of its rows in the tables, by input. */
+  Tensor sumOfRows(Map<String, Tensor> tables) {
+    return tables.entrySet().stream()
+        .map(table -> table.getValue().index_select(0, input(table.getKey())).to(ScalarType.Float))
+        .reduce(Tensor::add_)
+        .orElseThrow();
+  }
+
+  /** [sequences × longest]: the row of each place in a padded batch. Padding repeats row 0. */
+  Tensor paddedRows() {
+    return tensor(places()).clamp_min(new Scalar(0));
+  }
+
+  /** [sequences × longest]: whether each place in a padded batch holds a token. */
+  Tensor realTokens() {
+    return tensor(places()).ge(new Scalar(0));
+  }
+
+  Tensor tensor(long[] numbers) {
+    return Libtorch.move(Tensor.create(numbers), device);
+  }
+
+  private long[] places() {
+    int longest = groups.stream().mapToInt(Group::length).max().orElseThrow();
+    long[] rows = new long[size() * longest];
+    for (int i = 0; i < size(); i++) {
+      int length = sequences.get(i).length();
+      for (int position = 0; position < longest; position++) {
+        rows[i * longest + position] = position < length ? starts[i] + position : -1;
+      }
+    }
+    return rows;
   }
 }

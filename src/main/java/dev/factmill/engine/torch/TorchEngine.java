@@ -1,5 +1,10 @@
 package dev.factmill.engine.torch;
 
+import dev.factmill.base.InputException;
+import org.bytedeco.javacpp.PointerScope;
+import org.bytedeco.pytorch.Tensor;
+import org.bytedeco.pytorch.global.torch;
+
 import dev.factmill.engine.Backprop;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
@@ -13,10 +18,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.bytedeco.openblas.presets.openblas_nolapack;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs graphs on libtorch. Its native libraries load with the first {@link #compile}. */
+/** Runs graphs on libtorch. Its native libraries load with the first instance. */
 public final class TorchEngine implements Engine {
   private static final Path CPU_INFO = Path.of("/proc/cpuinfo");
   private static final Pattern BF16_FLAG = Pattern.compile("\\b(avx512_bf16|amx_bf16)\\b");
@@ -24,28 +30,51 @@ public final class TorchEngine implements Engine {
       Pattern.compile(
           "|ALL|DEFAULT|AVX10.*|AVX512_CORE_(BF16|FP16|AMX.*)", Pattern.CASE_INSENSITIVE);
 
-  static {
-    // JavaCPP's limits follow the size of the heap, which says nothing about a model, and it reads
-    // the process's size at every allocation to check them. Zero turns them off.
-    System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxBytes", "0");
-    System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxPhysicalBytes", "0");
-  }
-
-  private final Precision precision;
-  private final int threads;
-  private final boolean allowOneDnn;
+  private final Setup setup;
 
   /**
-   * Each run uses {@code threads} cores. One run a core, of one thread each, does the most work.
+   * On a CPU each run uses {@code threads} cores; in inference one run a core does the most work.
+   *
+   * @throws InputException if the device is a GPU that is absent or cannot be used
    */
   public TorchEngine(Precision precision, int threads, Device device) {
-    this(precision, threads, true);
+    this(
+        new Setup(
+            precision,
+            threads,
+            device,
+            device.isCuda() ? Attention.FUSED : Attention.MATMULS,
+            !device.isCuda()));
   }
 
-  TorchEngine(Precision precision, int threads, boolean allowOneDnn) {
-    this.precision = precision;
-    this.threads = threads;
-    this.allowOneDnn = allowOneDnn;
+  TorchEngine(Setup setup) {
+    this.setup = setup;
+    Libtorch.load();
+    openblas_nolapack.blas_set_num_threads(setup.threads());
+    if (setup.device().isCuda()) {
+      requireGpu(setup.device(), setup.precision());
+    }
+  }
+
+  @SuppressWarnings("try") // A PointerScope works by being open.
+  private static void requireGpu(Device device, Precision precision) {
+    String asked = "the GPU " + device + " was asked for, but ";
+    if (!torch.getCUDAHooks().hasCUDART()) {
+      throw new InputException(asked + "this jar has libtorch for CPUs only");
+    }
+    int count = torch.cuda_device_count();
+    if (device.index() >= count) {
+      throw new InputException(
+          asked + "libtorch finds " + count + " here; check the driver and CUDA_VISIBLE_DEVICES");
+    }
+    // Only running a kernel shows that there is one for this card, driver and precision.
+    try (PointerScope scope = new PointerScope()) {
+      Tensor ones = torch.ones(new long[] {8, 8}, Libtorch.options(Libtorch.type(precision), device));
+      ones.mm(ones).sum().item_double();
+    } catch (RuntimeException e) {
+      String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
+      throw new InputException(asked + "libtorch cannot run " + precision + " on it: " + cause, e);
+    }
   }
 
   /** BF16 where this processor has instructions for it and oneDNN may use them. Loads nothing. */
@@ -72,11 +101,18 @@ public final class TorchEngine implements Engine {
 
   @Override
   public Backprop differentiate(Graph graph, Parameters parameters) {
-    throw new UnsupportedOperationException();
+    Libtorch.limitThreads(setup.threads());
+    return new TorchBackprop(graph, parameters, setup);
+  }
+
+  @Override
+  public Device parameterDevice() {
+    return setup.device();
   }
 
   @Override
   public Program compile(Graph graph, WeightSource weights) {
-    return new TorchProgram(graph, new Kernels(weights, precision, allowOneDnn), threads);
+    Libtorch.limitThreads(setup.threads());
+    return new TorchProgram(graph, weights, setup);
   }
 }

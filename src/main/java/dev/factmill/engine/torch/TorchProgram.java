@@ -1,5 +1,7 @@
 package dev.factmill.engine.torch;
 
+import dev.factmill.engine.WeightSource;
+
 import dev.factmill.engine.Block;
 import dev.factmill.engine.Graph;
 import dev.factmill.engine.Program;
@@ -18,25 +20,17 @@ import org.bytedeco.pytorch.global.torch.ScalarType;
 /** Runs a graph's blocks in order, and decides how long each tensor lives. */
 @SuppressWarnings("try") // A PointerScope works by being open.
 final class TorchProgram implements Program {
-  /** Just under the most to which glibc raises its mmap threshold. */
-  private static final long LARGE_BLOCK_BYTES = 31L << 20;
-
   private final List<Block> blocks;
   private final List<Kernels.Kernel> steps = new ArrayList<>();
   private final Kernels kernels;
   private final int[] lastReader;
-  private final int threads;
+  private final Setup setup;
 
-  TorchProgram(Graph graph, Kernels kernels, int threads) {
+  TorchProgram(Graph graph, WeightSource weights, Setup setup) {
     this.blocks = graph.blocks();
-    this.kernels = kernels;
-    this.threads = threads;
+    this.kernels = new Kernels(weights, setup);
+    this.setup = setup;
     this.lastReader = new int[blocks.size()];
-    limitThreads();
-    openblas_nolapack.blas_set_num_threads(threads);
-    // glibc hands large blocks back to the system, so that each tensor would fault its pages in
-    // anew. Freeing one larger block raises the size from which it does so (see mallopt(3)).
-    Pointer.free(Pointer.malloc(LARGE_BLOCK_BYTES));
     for (Block block : blocks) {
       for (Value operand : block.operands()) {
         lastReader[operand.id()] = steps.size();
@@ -50,8 +44,8 @@ final class TorchProgram implements Program {
   @Override
   public List<float[]> run(List<Sequence> batch) {
     try (PointerScope scope = new PointerScope()) {
-      limitThreads();
-      return rows(evaluate(new PackedBatch(batch), scope));
+      Libtorch.limitThreads(setup.threads());
+      return rows(evaluate(new PackedBatch(batch, setup.device()), scope));
     }
   }
 
@@ -73,7 +67,7 @@ final class TorchProgram implements Program {
   }
 
   private static List<float[]> rows(Tensor matrix) {
-    FloatPointer numbers = matrix.to(ScalarType.Float).contiguous().data_ptr_float();
+    FloatPointer numbers = matrix.cpu().to(ScalarType.Float).contiguous().data_ptr_float();
     List<float[]> rows = new ArrayList<>();
     for (long row = 0; row < matrix.size(0); row++) {
       float[] values = new float[(int) matrix.size(1)];
@@ -81,13 +75,6 @@ final class TorchProgram implements Program {
       rows.add(values);
     }
     return rows;
-  }
-
-  /** OpenMP keeps this number for each calling thread. Setting it empties oneDNN's caches. */
-  private void limitThreads() {
-    if (torch.get_num_threads() != threads) {
-      torch.set_num_threads(threads);
-    }
   }
 
   @Override

@@ -1,5 +1,12 @@
 package dev.factmill.engine.torch;
 
+import dev.factmill.base.InputException;
+import dev.factmill.engine.Engine;
+import dev.factmill.model.TinyTraining;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.factmill.engine.Device;
+
 import static dev.factmill.engine.Precision.BF16;
 import static dev.factmill.engine.Precision.FP32;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,8 +28,30 @@ class TorchEngineTest {
   void agreesWithTransformersWithAndWithoutOneDnn(Precision precision, boolean oneDnn, float bound)
       throws IOException {
     for (String modelType : new String[] {"bert", "roberta", "xlm-roberta"}) {
-      Expected.tiny(modelType).assertLogitsWithin(bound, new TorchEngine(precision, 1, oneDnn));
+      Expected.tiny(modelType).assertLogitsWithin(bound, new TorchEngine(new Setup(precision, 1, Device.CPU, Attention.MATMULS, oneDnn)));
     }
+  }
+
+  /** The path that GPUs take, as far as a CPU can run it. */
+  @ParameterizedTest
+  @CsvSource({"FP32, 1e-5", "BF16, 0.08"})
+  void fusedAttentionAgreesWithTransformers(Precision precision, float bound) throws IOException {
+    Engine engine = new TorchEngine(new Setup(precision, 1, Device.CPU, Attention.FUSED, false));
+    Expected.tiny("bert").assertLogitsWithin(bound, engine);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FP32, FUSED, 1e-4", "BF16, FUSED, 0.15", "BF16, MATMULS, 0.15"})
+  void gradientsAgreeWithPyTorch(Precision precision, Attention attention, float share) {
+    Engine engine = new TorchEngine(new Setup(precision, 2, Device.CPU, attention, false));
+    new TinyTraining("bert").assertGradientsWithin(share, engine);
+  }
+
+  @Test
+  void anAbsentGpuIsAnError() {
+    assertThatThrownBy(() -> new TorchEngine(FP32, 1, Device.cuda(99)))
+        .isInstanceOf(InputException.class)
+        .hasMessageStartingWith("the GPU cuda:99 was asked for, but ");
   }
 
   @Test

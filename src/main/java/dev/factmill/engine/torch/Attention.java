@@ -1,0 +1,144 @@
+package dev.factmill.engine.torch;
+
+import dev.factmill.engine.Block;
+import dev.factmill.engine.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.bytedeco.javacpp.PointerScope;
+import org.bytedeco.pytorch.DoubleOptional;
+import org.bytedeco.pytorch.IValue;
+import org.bytedeco.pytorch.Scalar;
+import org.bytedeco.pytorch.Tensor;
+import org.bytedeco.pytorch.TensorOptional;
+import org.bytedeco.pytorch.TensorVector;
+import org.bytedeco.pytorch.global.torch;
+
+/** The two ways of computing {@link Block.Attention} on a packed batch. */
+enum Attention {
+  /** For CPUs, where libtorch's fused attention is several times slower without MKL. */
+  MATMULS {
+    @Override
+    Pass run(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
+      Tensor result = torch.empty_like(in.apply(block.query()));
+      List<Matmuls> groups = new ArrayList<>();
+      for (PackedBatch.Group group : batch.groups()) {
+        groups.add(new Matmuls(block, group, in, result));
+      }
+      return new Pass(
+          result,
+          gradient -> {
+            List<Tensor> gradients =
+                block.operands().stream().map(in).map(torch::empty_like).toList();
+            groups.forEach(group -> group.backward(gradient, gradients));
+            return gradients;
+          });
+    }
+  },
+
+  /** For GPUs: one call for the batch, padded to its longest sequence. */
+  FUSED {
+    @Override
+    Pass run(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
+      List<Tensor> operands = block.operands().stream().map(in).toList();
+      return new Pass(
+          fused(block, batch, operands),
+          gradient -> {
+            // Only autograd knows which kernel was picked, so it runs the block again.
+            List<Tensor> leaves =
+                operands.stream().map(x -> x.detach().set_requires_grad(true)).toList();
+            Tensor product = fused(block, batch, leaves).mul(gradient).sum();
+            TensorVector gradients =
+                torch.grad(
+                    new TensorVector(product), new TensorVector(leaves.toArray(Tensor[]::new)));
+            return List.of(gradients.get());
+          });
+    }
+  };
+
+  abstract Pass run(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in);
+
+  private static Tensor fused(Block.Attention block, PackedBatch batch, List<Tensor> operands) {
+    Tensor rows = batch.paddedRows();
+    int width = block.query().width();
+    List<Tensor> heads = new ArrayList<>();
+    for (int i = 0; i < operands.size(); i++) {
+      Tensor x = operands.get(i);
+      Tensor padded = block.operands().get(i).perToken() ? x.index_select(0, rows) : x;
+      // [sequences, heads, longest or 1, d]
+      heads.add(padded.view(batch.size(), -1, block.heads(), width / block.heads()).transpose(1, 2));
+    }
+    Tensor real = batch.realTokens();
+    Tensor mask = real.view(batch.size(), 1, 1, -1);
+    Tensor mixed =
+        torch
+            .scaled_dot_product_attention(
+                heads.get(0),
+                heads.get(1),
+                heads.get(2),
+                new TensorOptional(mask),
+                /* dropout_p= */ 0,
+                /* is_causal= */ false,
+                new DoubleOptional(),
+                /* enable_gqa= */ false)
+            .transpose(1, 2)
+            .reshape(-1, width);
+    return block.query().perToken() ? mixed.index_select(0, real.nonzero().view(-1)) : mixed;
+  }
+
+  /** The attention of one group of sequences. Making it writes the group's rows of the result. */
+  private static final class Matmuls {
+    private final Block.Attention block;
+    private final PackedBatch.Group group;
+    private final Scalar scale;
+    private final Tensor query; // [count, heads, queries, d]
+    private final Tensor key; // [count, heads, length, d]
+    private final Tensor value; // [count, heads, length, d]
+    private final Tensor shares; // [count, heads, queries, length]
+
+    Matmuls(
+        Block.Attention block, PackedBatch.Group group, Function<Value, Tensor> in, Tensor result) {
+      this.block = block;
+      this.group = group;
+      scale = new Scalar(Math.sqrt((double) block.heads() / block.query().width()));
+      query = heads(in.apply(block.query()), block.query()).contiguous();
+      key = heads(in.apply(block.key()), block.key()).contiguous();
+      value = heads(in.apply(block.value()), block.value()).contiguous();
+      Tensor scores = query.matmul(key.transpose(2, 3));
+      shares = scores.mul_(scale).softmax(3);
+      scores.deallocate();
+      Tensor mixed = shares.matmul(value); // [count, heads, queries, d]
+      heads(result, block.query()).copy_(mixed);
+      mixed.deallocate();
+    }
+
+    /** Writes the group's rows of the gradients of query, key and value. */
+    @SuppressWarnings("try") // A PointerScope works by being open.
+    void backward(Tensor gradient, List<Tensor> gradients) {
+      try (PointerScope temporaries = new PointerScope()) {
+        Tensor ofMixed = heads(gradient, block.query()).contiguous();
+        Tensor ofScores =
+            new Operator("aten::_softmax_backward_data")
+                .tensor(
+                    new IValue(ofMixed.matmul(value.transpose(2, 3))),
+                    new IValue(shares),
+                    new IValue(3L),
+                    new IValue((long) shares.scalar_type().value))
+                .mul_(scale);
+        heads(gradients.get(0), block.query()).copy_(ofScores.matmul(key));
+        heads(gradients.get(1), block.key()).copy_(ofScores.transpose(2, 3).matmul(query));
+        heads(gradients.get(2), block.value()).copy_(shares.transpose(2, 3).matmul(ofMixed));
+      }
+    }
+
+    /** A view of the group's rows as [count, heads, rows of a sequence, d]. */
+    private Tensor heads(Tensor packed, Value like) {
+      long first = like.perToken() ? group.firstToken() : group.firstSequence();
+      long each = like.perToken() ? group.length() : 1;
+      return packed
+          .narrow(0, first, group.count() * each)
+          .view(group.count(), each, block.heads(), like.width() / block.heads())
+          .transpose(1, 2);
+    }
+  }
+}
