@@ -1,5 +1,6 @@
 package dev.factmill.base;
 
+import java.time.Duration;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -28,14 +29,16 @@ public final class Settings {
   private static final Config DEFAULTS =
       ConfigFactory.parseResources(Settings.class, "/dev/factmill/conf/defaults.conf");
 
+  private final Config chosen;
   private final Config config;
 
-  private Settings(Config config) {
-    this.config = config;
+  private Settings(Config chosen) {
+    this.chosen = chosen;
+    this.config = chosen.withFallback(DEFAULTS);
   }
 
   public static Settings defaults() {
-    return new Settings(DEFAULTS);
+    return new Settings(ConfigFactory.empty());
   }
 
   /** These settings, overridden by a HOCON file. */
@@ -59,10 +62,15 @@ public final class Settings {
     }
     requireKnown(key, "");
     return new Settings(
-        config.withValue(
+        chosen.withValue(
             key,
             ConfigValueFactory.fromAnyRef(value.toString())
                 .withOrigin(ConfigOriginFactory.newSimple("command line"))));
+  }
+
+  /** These settings, with a recipe's values for the keys that nothing has set yet. */
+  public Settings withDefaults(Config recipe) {
+    return new Settings(chosen.withFallback(known(recipe)));
   }
 
   public String text(String key) {
@@ -87,6 +95,15 @@ public final class Settings {
     return value;
   }
 
+  /** A time such as {@code 10 minutes}. */
+  public Duration duration(String key) {
+    Duration value = read(() -> config.getDuration(key));
+    if (value.isNegative()) {
+      throw new InputException(key + " cannot be negative: " + text(key));
+    }
+    return value;
+  }
+
   public int integer(String key, int min, int max) {
     double value = read(() -> config.getDouble(key));
     if (value != Math.rint(value) || value < min || value > max) {
@@ -104,11 +121,11 @@ public final class Settings {
     return value;
   }
 
-  /** One of an enum's constants, which settings spell in lower case. */
+  /** One of an enum's constants, which settings spell in lower case and with hyphens. */
   public <E extends Enum<E>> E choice(String key, Class<E> type) {
     String value = text(key);
     List<String> names =
-        Stream.of(type.getEnumConstants()).map(e -> e.name().toLowerCase(Locale.ROOT)).toList();
+        Stream.of(type.getEnumConstants()).map(e -> e.name().toLowerCase(Locale.ROOT).replace('_', '-')).toList();
     int index = names.indexOf(value.toLowerCase(Locale.ROOT));
     if (index < 0) {
       throw new InputException(
@@ -117,12 +134,15 @@ public final class Settings {
     return type.getEnumConstants()[index];
   }
 
-  /** These settings, overridden by part of a file, such as a stage of a recipe. */
-  public Settings overriddenBy(Config overrides) {
-    overrides
+  private Settings overriddenBy(Config overrides) {
+    return new Settings(known(overrides).withFallback(chosen));
+  }
+
+  private static Config known(Config settings) {
+    settings
         .entrySet()
         .forEach(e -> requireKnown(e.getKey(), e.getValue().origin().description() + ": "));
-    return new Settings(overrides.withFallback(config));
+    return settings;
   }
 
   private static void requireKnown(String key, String where) {

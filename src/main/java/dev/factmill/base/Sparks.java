@@ -50,6 +50,8 @@ public final class Sparks {
             .setIfMissing("spark.ui.showConsoleProgress", "false")
             // Heartbeats carry the progress of running tasks.
             .setIfMissing("spark.executor.heartbeatInterval", "2s")
+            // Spark would let a barrier wait for a year.
+            .setIfMissing("spark.barrier.sync.timeout", "10min")
             // A user's columns may differ in letter case alone.
             .set("spark.sql.caseSensitive", "true");
     if (isLocal(conf)) {

@@ -35,6 +35,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RetrieveCommand.class,
       VerifyCommand.class,
       LabelCommand.class,
+      TrainCommand.class,
       ScoreCommand.class,
       ReportCommand.class,
       TrainDanishCommand.class,

@@ -1,5 +1,6 @@
 package dev.factmill.store;
 
+import java.util.ArrayList;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Sparks;
 import java.io.IOException;
@@ -12,6 +13,22 @@ import org.apache.hadoop.fs.Path;
 /** Brings folders that Lucene or a model must map into memory onto an executor's own disk, once. */
 public final class LocalCopies {
   private LocalCopies() {}
+
+  /** The driver's files where tasks can read them: on a cluster, copies in a shared folder. */
+  public static List<Path> share(Storage storage, List<java.nio.file.Path> files, Path folder)
+      throws IOException {
+    List<Path> shared = new ArrayList<>();
+    for (java.nio.file.Path file : files) {
+      if (Sparks.isLocal()) {
+        shared.add(new Path(file.toUri()));
+      } else {
+        Path copy = new Path(folder, file.getFileName().toString());
+        storage.write(copy, out -> Files.copy(file, out));
+        shared.add(copy);
+      }
+    }
+    return shared;
+  }
 
   /**
    * A local folder with these files, which all lie in one folder: that very one, if it is local.

@@ -7,19 +7,29 @@ import org.apache.spark.SparkConf;
  * A model lives outside the JVM's heap. YARN and Kubernetes kill an executor that outgrows its
  * overhead, late and with little explanation, so too small a one is refused at the start.
  */
-final class ExecutorMemory {
+public final class ExecutorMemory {
   private static final long LIBRARIES_MIB = 512;
   private static final long PER_CORE_MIB = 128;
 
   private ExecutorMemory() {}
 
   static void requireRoomFor(long weightBytes, SparkConf spark) {
+    // Weights are held twice while they are packed.
+    require(2 * weightBytes, spark);
+  }
+
+  /** Each task of an executor may be a worker, with a model of its own. */
+  public static void requireRoomToTrain(long workerBytes, SparkConf spark) {
+    long tasks = spark.getInt("spark.executor.cores", 1) / spark.getInt("spark.task.cpus", 1);
+    require(tasks * workerBytes, spark);
+  }
+
+  private static void require(long modelBytes, SparkConf spark) {
     if (!spark.get("spark.master", "").matches("yarn.*|k8s:.*")) {
       return;
     }
     long cores = spark.getInt("spark.executor.cores", 1);
-    // Weights are held twice while they are packed.
-    long needed = LIBRARIES_MIB + 2 * (weightBytes >> 20) + PER_CORE_MIB * cores;
+    long needed = LIBRARIES_MIB + (modelBytes >> 20) + PER_CORE_MIB * cores;
     long given = overheadMib(spark);
     if (given < needed) {
       throw new InputException(

@@ -13,8 +13,8 @@ import java.util.Optional;
  *
  * @param isNli whether the model was trained on premises and hypotheses, not claims and evidence
  */
-record LabelHead(List<Label> byLogit, boolean isNli) implements Serializable {
-  static LabelHead of(String model, List<String> names) {
+public record LabelHead(List<Label> byLogit, boolean isNli) implements Serializable {
+  public static LabelHead of(String model, List<String> names) {
     List<Label> labels = names.stream().map(LabelHead::label).flatMap(Optional::stream).toList();
     if (labels.size() < 2 || labels.stream().distinct().count() < names.size()) {
       throw new InputException(
@@ -26,7 +26,7 @@ record LabelHead(List<Label> byLogit, boolean isNli) implements Serializable {
   }
 
   /** The softmax of the logits. */
-  Probabilities probabilities(float[] logits) {
+  public Probabilities probabilities(float[] logits) {
     double largest = Double.NEGATIVE_INFINITY;
     for (float logit : logits) {
       largest = Math.max(largest, logit);

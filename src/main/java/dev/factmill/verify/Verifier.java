@@ -1,14 +1,12 @@
 package dev.factmill.verify;
 
+import dev.factmill.store.LocalCopies;
 import dev.factmill.base.Settings;
-import dev.factmill.base.Sparks;
 import dev.factmill.model.Checkpoint;
 import dev.factmill.model.PairClassifier;
 import dev.factmill.store.Storage;
 import dev.factmill.text.Language;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkConf;
@@ -49,16 +47,7 @@ public final class Verifier {
    * @param scratch a folder that executors can read; on a cluster they get the model from there
    */
   public VerifyStage stage(Storage storage, Path scratch) throws IOException {
-    List<Path> files = new ArrayList<>();
-    for (java.nio.file.Path file : checkpoint.files()) {
-      if (Sparks.isLocal()) {
-        files.add(new Path(file.toUri()));
-      } else {
-        Path shared = new Path(scratch, "model/" + file.getFileName());
-        storage.write(shared, out -> Files.copy(file, out));
-        files.add(shared);
-      }
-    }
+    List<Path> files = LocalCopies.share(storage, checkpoint.files(), new Path(scratch, "model"));
     var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head, input, nliSentences);
     return new VerifyStage(storage, model, compute, options, language);
   }

@@ -1,0 +1,113 @@
+package dev.factmill.cli;
+
+import dev.factmill.base.InputException;
+import dev.factmill.base.Settings;
+import dev.factmill.pipeline.ModelFolder.Run;
+import dev.factmill.pipeline.Recipe;
+import dev.factmill.pipeline.Training;
+import dev.factmill.store.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "train",
+    description = "Fine-tunes a verifier on labelled claims, in one stage or by a recipe.",
+    footer = {
+      "%nExamples:",
+      "  factmill train --train train.jsonl --dev dev.jsonl --wiki wiki \\",
+      "    --base google-bert/bert-base-multilingual-cased --out model",
+      "  factmill train --recipe thesis --set data=data --out model"
+    })
+final class TrainCommand extends Job {
+  @Option(names = "--train", paramLabel = "FILE", description = "Labelled claims; may be repeated.")
+  List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--dev",
+      paramLabel = "FILE",
+      description = "Labelled claims that choose the best checkpoint. Default: a tenth of --train.")
+  @Nullable String dev;
+
+  @Option(
+      names = "--base",
+      paramLabel = "M",
+      description = "The model to start from: a Hugging Face name or a folder.")
+  @Nullable String base;
+
+  @Option(
+      names = "--recipe",
+      paramLabel = "FILE",
+      description = "Stages to run in place of --train: a file, or the name of a shipped recipe.")
+  @Nullable String recipe;
+
+  @Option(names = "--out", required = true, paramLabel = "DIR", description = "The model's folder.")
+  String out;
+
+  @Option(names = "--wiki", paramLabel = "DIR", description = "The wiki to take evidence from.")
+  @Nullable String wiki;
+
+  @Option(names = "--dump", paramLabel = "PATH", description = "A dump to make that wiki of.")
+  @Nullable String dump;
+
+  @Option(names = "--verifier", paramLabel = "concat", description = "The kind of model.")
+  String verifier = "concat";
+
+  @Option(
+      names = "--workers",
+      paramLabel = "N",
+      description = "Default: one with all cores locally, and one for each task slot on a cluster.")
+  @Nullable Integer workers;
+
+  @Option(names = "--strict", description = "Stop at the first bad row, not at 1%% of the rows.")
+  boolean strict;
+
+  @Mixin Flag.Compute compute;
+
+  @Mixin Flag.Language language;
+
+  @Mixin Flag.Layout layout;
+
+  @Mixin Flag.Overwrite overwrite;
+
+  @Override
+  void run(Storage storage, Settings given, Summary summary) throws IOException {
+    if (!verifier.equals("concat")) {
+      throw new InputException("--verifier must be concat, not '" + verifier + "'");
+    }
+    if (wiki != null && dump != null) {
+      throw new InputException("give --wiki or --dump, not both");
+    }
+    Settings settings = given.with("train.workers", workers).with("claims.strict", strict ? true : null);
+    Training training =
+        new Training(
+            storage, settings, new Training.Corpus(wiki, dump), out, stage -> tell(stage, summary));
+    if (recipe != null && files.isEmpty() && dev == null) {
+      summary.line("The model is in %s", Storage.show(training.follow(Recipe.read(recipe, settings), base)));
+    } else if (recipe == null && !files.isEmpty() && base != null) {
+      summary.line("The model is in %s", Storage.show(training.train(files, dev, base)));
+    } else {
+      throw new InputException("give --train and --base, or --recipe without --train and --dev");
+    }
+  }
+
+  private static void tell(Training.Result result, Summary summary) {
+    Run run = result.run();
+    summary.line(
+        "%s%s %,d steps%s from %s, with %s head (%s, %s)",
+        result.stage().isEmpty() ? "" : "Stage " + result.stage() + ": ",
+        result.unchanged() ? "Already trained" : "Trained",
+        run.steps(),
+        run.steps() < run.plannedSteps() ? " (stopped early)" : "",
+        run.base(),
+        run.newHead() ? "a new" : "its",
+        run.engine(),
+        run.precision());
+    run.rows().fates().forEach((fate, rows) -> summary.line("  %,9d rows %s", rows, fate.words()));
+    summary.line("  Kept %s", run.best().describe());
+  }
+}

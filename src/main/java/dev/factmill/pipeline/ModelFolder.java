@@ -1,0 +1,120 @@
+package dev.factmill.pipeline;
+
+import dev.factmill.base.InputException;
+import dev.factmill.store.Storage;
+import dev.factmill.train.DevScore;
+import dev.factmill.train.RowCounts;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import dev.factmill.base.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The folder that {@code train} writes. A hidden folder in it holds unfinished work, and marks it as
+ * ours. The record of the run goes in last, and lists the files.
+ */
+public record ModelFolder(Storage storage, Path root) {
+  static final int FORMAT = 1;
+
+  private static final String RECORD = "training.json";
+  private static final String WORK = ".factmill";
+
+  /** A finished run; see {@code data-schema/training.md}. */
+  public record Run(
+      int format,
+      String inputs,
+      String base,
+      String engine,
+      String precision,
+      boolean newHead,
+      RowCounts rows,
+      long steps,
+      long plannedSteps,
+      DevScore best) {}
+
+  /** A run, and the size of each file that it published. */
+  private record Published(Run run, Map<String, Long> files) {}
+
+  /** Refuses at once a folder that holds someone else's files. */
+  static ModelFolder claim(Storage storage, Path root, boolean overwrite) throws IOException {
+    ModelFolder folder = new ModelFolder(storage, root);
+    if (storage.exists(root) && !storage.status(root).isDirectory()) {
+      throw new InputException(Storage.show(root) + " is a file; --out names a folder");
+    }
+    if (!overwrite && !storage.exists(new Path(root, WORK)) && !storage.list(root).isEmpty()) {
+      throw new InputException(
+          "%s is in the way: 'train' did not write it; name another output or add --overwrite"
+              .formatted(Storage.show(root)));
+    }
+    storage.makeFolder(folder.scratch());
+    return folder;
+  }
+
+  /** For files that last as long as one command. */
+  Path scratch() {
+    return new Path(root, WORK + "/scratch");
+  }
+
+  /** Where a run with these inputs keeps its work. That of any other run is deleted. */
+  Path work(String inputs) throws IOException {
+    for (FileStatus other : storage.list(new Path(root, WORK + "/runs"))) {
+      if (!other.getPath().getName().equals(inputs)) {
+        storage.delete(other.getPath());
+      }
+    }
+    return new Path(root, WORK + "/runs/" + inputs);
+  }
+
+  /** The run with these inputs, if it is here and whole. */
+  Optional<Run> finished(String inputs) throws IOException {
+    Optional<Published> published = published().filter(p -> p.run().inputs().equals(inputs));
+    for (var file : published.map(Published::files).orElse(Map.of()).entrySet()) {
+      Path path = new Path(root, file.getKey());
+      if (!storage.exists(path) || storage.status(path).getLen() != file.getValue()) {
+        return Optional.empty();
+      }
+    }
+    return published.map(Published::run);
+  }
+
+  /** Takes the place of the earlier run. The drafts are copied, so a kill here loses nothing. */
+  void publish(Run run, List<Path> drafts) throws IOException {
+    List<Path> earlier = files();
+    storage.delete(new Path(root, RECORD));
+    for (Path file : earlier) {
+      storage.delete(file);
+    }
+    Map<String, Long> sizes = new LinkedHashMap<>();
+    for (Path draft : drafts) {
+      Path file = new Path(root, draft.getName());
+      storage.write(file, out -> storage.concatenate(List.of(draft), out));
+      sizes.put(file.getName(), storage.status(file).getLen());
+    }
+    storage.write(new Path(root, RECORD), Storage.json(new Published(run, sizes)));
+    storage.delete(new Path(root, WORK + "/runs"));
+  }
+
+  /** Those of the published run, without its record. */
+  List<Path> files() throws IOException {
+    return published().stream()
+        .flatMap(published -> published.files().keySet().stream())
+        .map(name -> new Path(root, new Path(name).getName()))
+        .toList();
+  }
+
+  private Optional<Published> published() throws IOException {
+    Path file = new Path(root, RECORD);
+    if (!storage.exists(file)) {
+      return Optional.empty();
+    }
+    JsonNode json = storage.readJson(file, JsonNode.class);
+    return json.path("run").path("format").asInt() == FORMAT
+        ? Optional.of(Json.MAPPER.treeToValue(json, Published.class))
+        : Optional.empty();
+  }
+}

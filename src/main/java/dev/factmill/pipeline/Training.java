@@ -1,0 +1,146 @@
+package dev.factmill.pipeline;
+
+import dev.factmill.base.Fingerprint;
+import dev.factmill.base.InputException;
+import dev.factmill.base.Settings;
+import dev.factmill.index.Indexer;
+import dev.factmill.pipeline.ModelFolder.Run;
+import dev.factmill.pipeline.Recipe.Stage;
+import dev.factmill.retrieve.RetrieveStage;
+import dev.factmill.store.LocalCopies;
+import dev.factmill.store.Output;
+import dev.factmill.store.Snapshot;
+import dev.factmill.store.Storage;
+import dev.factmill.store.WikiFolder;
+import dev.factmill.text.Language;
+import dev.factmill.train.RunOptions;
+import dev.factmill.train.Slots;
+import dev.factmill.train.Trainer;
+import dev.factmill.wiki.Parser;
+import dev.factmill.wiki.dump.Dump;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code train} workflows. All stages are checked before the first one starts. */
+public final class Training {
+  /** A stage's run, and whether it was already there. */
+  public record Result(String stage, Path folder, Run run, boolean unchanged) {}
+
+  /** The user's wiki or dump, if any, for stages that name no dump of their own. */
+  public record Corpus(@Nullable String wiki, @Nullable String dump) {}
+
+  /** A checked stage, and the way to its wiki, which may still have to be built. */
+  private record Ready(
+      Settings settings, TrainingStage stage, @Nullable IOSupplier<RetrieveStage> wiki) {}
+
+  private final Storage storage;
+  private final Settings settings;
+  private final Corpus corpus;
+  private final Path out;
+  private final Consumer<Result> onStageEnd;
+
+  public Training(
+      Storage storage, Settings settings, Corpus corpus, String out, Consumer<Result> onStageEnd)
+      throws IOException {
+    this.storage = storage;
+    this.settings = settings;
+    this.corpus = corpus;
+    this.out = storage.resolve(out);
+    this.onStageEnd = onStageEnd;
+  }
+
+  /** One stage, straight into the output folder. */
+  public Path train(List<String> files, @Nullable String dev, String base) throws IOException {
+    Stage stage = new Stage("", files, dev, null, false, settings);
+    ModelFolder folder = claimOutput(base);
+    run(List.of(stage), base, any -> folder.root());
+    return out;
+  }
+
+  /** Each stage into a folder of its own; the last one's model is then copied to the top. */
+  public Path follow(Recipe recipe, @Nullable String otherBase) throws IOException {
+    String base = otherBase != null ? otherBase : recipe.base();
+    if (base == null) {
+      throw new InputException("the recipe names no base model; add --base");
+    }
+    ModelFolder folder = claimOutput(base);
+    Result last = run(recipe.stages(), base, stage -> new Path(out, "stages/" + stage.name()));
+    if (folder.finished(last.run().inputs()).isEmpty()) {
+      folder.publish(last.run(), new ModelFolder(storage, last.folder()).files());
+    }
+    return out;
+  }
+
+  private ModelFolder claimOutput(String base) throws IOException {
+    Output.requireApart(out, storage.resolve(base));
+    if (corpus.wiki() != null) {
+      Output.requireApart(out, storage.resolve(corpus.wiki()));
+    }
+    return ModelFolder.claim(storage, out, settings.flag("overwrite"));
+  }
+
+  private Result run(List<Stage> stages, String base, Function<Stage, Path> place)
+      throws IOException {
+    List<Ready> ready = new ArrayList<>();
+    try {
+      for (Stage stage : stages) {
+        IOSupplier<RetrieveStage> wiki = wiki(stage);
+        ModelFolder folder = ModelFolder.claim(storage, place.apply(stage), settings.flag("overwrite"));
+        TrainingStage training = new TrainingStage(stage, folder, wiki != null);
+        ready.add(new Ready(stage.settings(), training, wiki));
+        training.readFiles();
+      }
+      for (Stage stage : stages) {
+        Slots.require(RunOptions.from(stage.settings()));
+      }
+      Result result = run(ready.get(0), base, base);
+      for (Ready next : ready.subList(1, ready.size())) {
+        List<Path> files = new ModelFolder(storage, result.folder()).files();
+        String local = LocalCopies.of(storage, files, result.run().inputs()).toString();
+        result = run(next, local, "stage " + result.stage());
+      }
+      return result;
+    } finally {
+      IOUtils.close(ready.stream().map(Ready::stage).toArray(TrainingStage[]::new));
+    }
+  }
+
+  private Result run(Ready ready, String base, String baseName) throws IOException {
+    Trainer trainer = new Trainer(ready.settings(), base);
+    Result result = ready.stage().run(trainer, baseName, ready.wiki() == null ? null : ready.wiki().get());
+    onStageEnd.accept(result);
+    return result;
+  }
+
+  private @Nullable IOSupplier<RetrieveStage> wiki(Stage stage) throws IOException {
+    Settings own = stage.settings();
+    RetrieveStage.Options retrieval = RetrieveStage.Options.from(own);
+    if (!stage.ownDump() && corpus.wiki() != null) {
+      WikiFolder wiki = WikiFolder.at(storage, corpus.wiki());
+      Snapshot snapshot = wiki.requireIndexed();
+      return () -> new RetrieveStage(wiki, snapshot, retrieval);
+    }
+    String path = stage.ownDump() || corpus.dump() == null ? stage.dump() : corpus.dump();
+    if (path == null) {
+      return null;
+    }
+    Dump dump = Dump.open(storage, path, own.optionalText("language").map(Language::new));
+    Parser.Options parsing = Parser.Options.from(own);
+    Indexer.Options indexing = Indexer.Options.from(own);
+    // Stages that read a dump alike share its wiki, and find it parsed and indexed.
+    String alike = Fingerprint.of(storage.resolve(path).toString(), parsing.scope());
+    String name = dump.language().code() + "-" + alike.substring(0, 8);
+    WikiFolder wiki = new WikiFolder(storage, new Path(out, "wikis/" + name));
+    return () -> {
+      Parser.run(dump, wiki, parsing);
+      return new RetrieveStage(wiki, Indexer.run(wiki, indexing).snapshot(), retrieval);
+    };
+  }
+}

@@ -1,0 +1,125 @@
+package dev.factmill.pipeline;
+
+import dev.factmill.base.Fingerprint;
+import dev.factmill.base.Settings;
+import dev.factmill.claims.ClaimsFile;
+import dev.factmill.claims.StagedClaims;
+import dev.factmill.claims.rows.RowFile;
+import dev.factmill.pipeline.ModelFolder.Run;
+import dev.factmill.report.Curves;
+import dev.factmill.retrieve.RetrieveStage;
+import dev.factmill.store.Storage;
+import dev.factmill.train.DataOptions;
+import dev.factmill.train.Fate;
+import dev.factmill.train.FitOptions;
+import dev.factmill.train.RunOptions;
+import dev.factmill.train.Trainer;
+import dev.factmill.train.TrainingRows;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** One training run, from labelled files to a published model. Closing deletes its scratch files. */
+final class TrainingStage implements Closeable {
+  private final Recipe.Stage stage;
+  private final Storage storage;
+  private final ModelFolder folder;
+  private final DataOptions data;
+  private final List<StagedClaims> files = new ArrayList<>();
+
+  /** Refuses bad settings. */
+  TrainingStage(Recipe.Stage stage, ModelFolder folder, boolean hasWiki) {
+    this.stage = stage;
+    this.storage = folder.storage();
+    this.folder = folder;
+    data = DataOptions.from(stage.settings(), hasWiki, stage.dev() != null);
+    FitOptions.from(stage.settings());
+    RunOptions.from(stage.settings());
+  }
+
+  ModelFolder folder() {
+    return folder;
+  }
+
+  /** Reads the training files and then any dev file, and refuses bad ones. */
+  void readFiles() throws IOException {
+    Settings settings = stage.settings();
+    for (String name : fileNames()) {
+      RowFile file = ClaimsFile.at(storage, name, settings);
+      boolean strict = settings.flag("claims.strict");
+      files.add(StagedClaims.stage(file, folder.scratch(), TrainingRows.LABELLED, strict));
+    }
+  }
+
+  Training.Result run(Trainer trainer, String base, @Nullable RetrieveStage wiki)
+      throws IOException {
+    int trainingFiles = stage.files().size();
+    StagedClaims dev = stage.dev() == null ? null : files.get(trainingFiles);
+    var source = new TrainingRows.Source(files.subList(0, trainingFiles), dev, wiki, data);
+    String inputs = Fingerprint.of(source.fingerprint(), trainer.fingerprint());
+    Optional<Run> finished = folder.finished(inputs);
+    if (finished.isPresent()) {
+      return new Training.Result(stage.name(), folder.root(), finished.get(), true);
+    }
+
+    Path work = folder.work(inputs);
+    TrainingRows rows = TrainingRows.prepare(storage, source, new Path(work, "rows"));
+    Trainer.Result trained = trainer.fit(storage, rows, work);
+    // Whatever is fitted on rows.heldOut() belongs here: all files in trained.model() are published.
+
+    describe(trained, rows);
+    Run run =
+        new Run(
+            ModelFolder.FORMAT,
+            inputs,
+            base,
+            trainer.compute().engine().name().toLowerCase(Locale.ROOT),
+            trainer.compute().precision().name().toLowerCase(Locale.ROOT),
+            trained.newHead(),
+            rows.counts(),
+            trained.history().steps().size(),
+            trained.plannedSteps(),
+            trained.best());
+    folder.publish(run, storage.list(trained.model()).stream().map(FileStatus::getPath).toList());
+    return new Training.Result(stage.name(), folder.root(), run, false);
+  }
+
+  /** Puts the curves, and the rows that were held out or rejected, beside the model. */
+  private void describe(Trainer.Result trained, TrainingRows rows) throws IOException {
+    Path model = trained.model();
+    Curves curves = new Curves(trained.history(), trained.best());
+    storage.write(new Path(model, "curves.csv"), curves::writeTable);
+    storage.write(new Path(model, "curves.svg"), curves::writePlot);
+    if (rows.counts().of(Fate.HELD_OUT) > 0) {
+      List<Path> shards =
+          storage.list(rows.heldOut().folder()).stream().map(FileStatus::getPath).toList();
+      storage.write(new Path(model, "held-out.jsonl"), out -> storage.concatenate(shards, out));
+    }
+    for (int i = 0; i < files.size(); i++) {
+      List<Path> rejected = List.of(files.get(i).rejectedRows());
+      if (files.get(i).rejected() > 0) {
+        String name = "rejected-%s.jsonl".formatted(i < stage.files().size() ? "train-" + (i + 1) : "dev");
+        storage.write(new Path(model, name), out -> storage.concatenate(rejected, out));
+      }
+    }
+  }
+
+  private List<String> fileNames() {
+    List<String> names = new ArrayList<>(stage.files());
+    if (stage.dev() != null) {
+      names.add(stage.dev());
+    }
+    return names;
+  }
+
+  @Override
+  public void close() throws IOException {
+    storage.delete(folder.scratch());
+  }
+}

@@ -1,0 +1,115 @@
+package dev.factmill.train;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.factmill.claims.Claim;
+import dev.factmill.claims.Evidence;
+import dev.factmill.claims.Label;
+import dev.factmill.claims.rows.BadRow;
+import dev.factmill.claims.rows.Columns;
+import dev.factmill.retrieve.RetrieveStage;
+import dev.factmill.score.Gold;
+import dev.factmill.score.Pointer;
+import dev.factmill.text.FeverText;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a labelled row says of its own evidence.
+ *
+ * @param texts sentences or whole pages, with or without titles
+ * @param pointers FEVER's, which have no text
+ * @param entity the page that the claim was written from, where the row names it
+ */
+record GoldEvidence(
+    Label label, List<Evidence> texts, List<Pointer> pointers, @Nullable String entity) {
+  private static final Pattern NOT_A_WORD = Pattern.compile("[^\\p{L}\\p{N}]+");
+
+  /** Less than this may recur in any page by chance. */
+  private static final int TELLING_CHARS = 20;
+
+  static GoldEvidence of(Claim claim) throws BadRow {
+    Gold gold = Gold.read(claim.columns());
+    List<List<Pointer>> groups = gold.groups() == null ? List.of() : gold.groups();
+    List<Pointer> pointers =
+        groups.stream()
+            .flatMap(List::stream)
+            .filter(pointer -> !pointer.equals(Pointer.NOWHERE))
+            .distinct()
+            .toList();
+    JsonNode pages = Columns.value(claim.columns(), "entity", "page", "wikipedia_page", "title");
+    JsonNode first = pages.isArray() ? pages.path(0) : pages;
+    String entity = Columns.isBlank(first) ? null : first.asText();
+    return new GoldEvidence(gold.label(), claim.evidence(), pointers, entity);
+  }
+
+  /** Letters and digits alone, so that texts match however they were tokenised. */
+  static String bare(String text) {
+    return NOT_A_WORD.matcher(FeverText.plain(text).toLowerCase(Locale.ROOT)).replaceAll("");
+  }
+
+  /** The page that the claim is about: its title, or else its text. */
+  Optional<String> source() {
+    return Optional.ofNullable(entity)
+        .or(() -> pointers.stream().map(Pointer::page).findFirst())
+        .or(() -> texts.stream().map(e -> e.page() == null ? e.text() : e.page()).findFirst())
+        .map(GoldEvidence::bare);
+  }
+
+  /** Whether the label rests on known pages, and none of them is among these sentences'. */
+  boolean isMissedBy(List<Evidence> found) {
+    if (label == Label.NOT_ENOUGH_INFO || (texts.isEmpty() && pointers.isEmpty())) {
+      return false;
+    }
+    return found.stream().noneMatch(sentence -> isGoldPage(sentence.page()))
+        && texts.stream().allMatch(gold -> partsOf(gold, found).isEmpty());
+  }
+
+  /** The gold texts, and the sentences pointed to that the wiki has. */
+  List<Evidence> resolved(@Nullable RetrieveStage wiki) throws IOException {
+    List<Evidence> all = new ArrayList<>(texts);
+    if (wiki != null) {
+      for (Pointer pointer : pointers) {
+        wiki.sentencesOf(pointer.page()).stream()
+            .filter(sentence -> Integer.valueOf(pointer.line()).equals(sentence.line()))
+            .forEach(all::add);
+      }
+    }
+    return all;
+  }
+
+  /** The source entity's abstract, which Binau and Schulte (2020) give to rows with no evidence. */
+  List<Evidence> entityAbstract(RetrieveStage wiki) throws IOException {
+    List<Evidence> page = entity == null ? List.of() : wiki.sentencesOf(entity);
+    String text = page.stream().map(Evidence::text).collect(Collectors.joining(" "));
+    return page.isEmpty()
+        ? page
+        : List.of(new Evidence(page.get(0).page(), null, text, null, null, null));
+  }
+
+  /** The sentences that repeat a gold text or a part of it. */
+  static List<Evidence> partsOf(Evidence gold, List<Evidence> sentences) {
+    String whole = bare(gold.text());
+    return sentences.stream().filter(sentence -> overlaps(whole, bare(sentence.text()))).toList();
+  }
+
+  private static boolean overlaps(String a, String b) {
+    return Math.min(a.length(), b.length()) < TELLING_CHARS
+        ? a.equals(b)
+        : a.contains(b) || b.contains(a);
+  }
+
+  private boolean isGoldPage(@Nullable String page) {
+    return pointers.stream().anyMatch(gold -> samePage(gold.page(), page))
+        || texts.stream().anyMatch(gold -> samePage(gold.page(), page));
+  }
+
+  private static boolean samePage(@Nullable String a, @Nullable String b) {
+    return a != null && b != null && FeverText.title(a).equalsIgnoreCase(FeverText.title(b));
+  }
+}

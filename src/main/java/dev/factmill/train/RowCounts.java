@@ -1,0 +1,26 @@
+package dev.factmill.train;
+
+import dev.factmill.claims.Label;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Map;
+
+/**
+ * The rows of a run.
+ *
+ * @param fates every row of its files, once; fates that no row had are absent
+ * @param labels of the rows trained on, before oversampling
+ * @param epoch the rows in an epoch, repeated ones included
+ */
+public record RowCounts(Map<Fate, Long> fates, Map<Label, Long> labels, long epoch)
+    implements Serializable {
+
+  public long of(Fate fate) {
+    return fates.getOrDefault(fate, 0L);
+  }
+
+  /** The commonest label's count over this one's (Binau and Schulte, 2020). */
+  double classWeight(Label label) {
+    return (double) Collections.max(labels.values()) / labels.getOrDefault(label, 1L);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.factmill.train;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.factmill.claims.Claim;
+import dev.factmill.claims.ClaimJson;
+import dev.factmill.claims.Evidence;
+import dev.factmill.claims.rows.BadRow;
+import dev.factmill.retrieve.RetrieveStage;
+import dev.factmill.train.DataOptions.EvidenceMode;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.commons.codec.digest.MurmurHash3;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each labelled claim, in a task, its side of the split and its evidence. */
+record RowMaker(DataOptions options, @Nullable RetrieveStage wiki) implements Serializable {
+  /**
+   * An example on its way.
+   *
+   * @param side where the split put it; {@code fate} differs if it is then left out
+   */
+  record Row(Example example, Fate side, Fate fate) implements Serializable {
+    Row leftOut(Fate why) {
+      return new Row(example, side, why);
+    }
+  }
+
+  List<Row> rows(List<Claim> claims, boolean isDevFile) throws IOException, BadRow {
+    List<Claim> searched = wiki == null ? claims : wiki.apply(claims);
+    List<Row> rows = new ArrayList<>();
+    for (int i = 0; i < claims.size(); i++) {
+      Claim claim = claims.get(i);
+      GoldEvidence gold = GoldEvidence.of(claim);
+      Fate side = isDevFile ? Fate.DEV : side(gold.source().orElse(GoldEvidence.bare(claim.text())));
+      List<Evidence> found = wiki == null ? List.of() : searched.get(i).evidence();
+      List<Evidence> evidence = evidence(gold, found, side);
+      long key = hash(ClaimJson.write(claim).toString());
+      Example example = new Example(key, gold.label(), claim.text(), evidence);
+      rows.add(new Row(example, side, side == Fate.TRAIN ? fate(gold, evidence) : side));
+    }
+    return rows;
+  }
+
+  private Fate side(String group) {
+    double draw = (hash(group) >>> 11) * 0x1p-53;
+    if (draw < options.devShare()) {
+      return Fate.DEV;
+    }
+    return draw < options.devShare() + options.heldOutShare() ? Fate.HELD_OUT : Fate.TRAIN;
+  }
+
+  private List<Evidence> evidence(GoldEvidence gold, List<Evidence> found, Fate side)
+      throws IOException {
+    if (options.evidence() == EvidenceMode.GOLD) {
+      List<Evidence> evidence = gold.resolved(wiki);
+      if (evidence.isEmpty() && wiki != null && gold.pointers().isEmpty()) {
+        evidence = gold.entityAbstract(wiki);
+        return evidence.isEmpty() ? found : evidence;
+      }
+      return evidence;
+    }
+    return options.evidence() == EvidenceMode.GOLD_FIRST && side == Fate.TRAIN
+        ? goldFirst(gold, found)
+        : found;
+  }
+
+  /** Where gold is a whole page, its retrieved sentences stand for it: length would tell. */
+  private List<Evidence> goldFirst(GoldEvidence gold, List<Evidence> found) throws IOException {
+    Set<Evidence> ordered = new LinkedHashSet<>();
+    for (Evidence text : gold.resolved(wiki)) {
+      List<Evidence> parts = GoldEvidence.partsOf(text, found);
+      ordered.addAll(parts.isEmpty() ? List.of(text) : parts);
+    }
+    ordered.addAll(found);
+    return ordered.stream().limit(Objects.requireNonNull(wiki).options().sentences()).toList();
+  }
+
+  private static Fate fate(GoldEvidence gold, List<Evidence> evidence) {
+    if (evidence.isEmpty()) {
+      return Fate.NO_EVIDENCE;
+    }
+    return gold.isMissedBy(evidence) ? Fate.GOLD_MISSED : Fate.TRAIN;
+  }
+
+  private long hash(String text) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return MurmurHash3.hash128x64(bytes, 0, bytes.length, options.seed())[0];
+  }
+}

@@ -1,0 +1,108 @@
+package dev.factmill.train;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.factmill.base.Fingerprint;
+import dev.factmill.base.InputException;
+import dev.factmill.base.Json;
+import dev.factmill.base.Settings;
+import dev.factmill.claims.Label;
+import dev.factmill.model.BaseModel;
+import dev.factmill.model.Head;
+import dev.factmill.store.LocalCopies;
+import dev.factmill.store.Storage;
+import dev.factmill.train.FitOptions.HeadChoice;
+import dev.factmill.verify.Compute;
+import dev.factmill.verify.ConcatInput;
+import dev.factmill.verify.ExecutorMemory;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.SparkConf;
+
+/** Fine-tunes one base model. The driver fetches and checks it before any long work. */
+public final class Trainer {
+  private static final int VERSION = 1;
+
+  /**
+   * An ended run.
+   *
+   * @param model the folder of the best evaluation's checkpoint, among the run's working files
+   * @param plannedSteps more than the history has if the run stopped early
+   */
+  public record Result(
+      Path model, DevScore best, History history, long plannedSteps, boolean newHead) {}
+
+  private final FitOptions fit;
+  private final RunOptions run;
+  private final Compute compute;
+  private final BaseModel base;
+  private final String baseChecksum;
+  private final Head head;
+  private final ConcatInput input;
+
+  public Trainer(Settings settings, String baseName) {
+    fit = FitOptions.from(settings);
+    run = RunOptions.from(settings);
+    base = BaseModel.locate(baseName);
+    baseChecksum = base.fingerprint();
+    head = head(baseName);
+    input =
+        new ConcatInput(
+            ConcatInput.FORMAT, fit.titles(), evidenceFirst(), fit.sentences(), fit.maxTokens());
+    ExecutorMemory.requireRoomToTrain(base.trainingBytes(fit.freezeWordEmbeddings()), new SparkConf());
+    compute = Compute.from(settings);
+  }
+
+  /** Changes whenever the weights from the same rows would, by more than rounding. */
+  public String fingerprint() {
+    return Fingerprint.of(VERSION, baseChecksum, fit, compute.engine(), compute.precision());
+  }
+
+  public Compute compute() {
+    return compute;
+  }
+
+  /** Trains, or goes on from what an earlier run with these rows left in the work folder. */
+  public Result fit(Storage storage, TrainingRows rows, Path work) throws IOException {
+    Saves saves = new Saves(storage, work);
+    List<Path> baseFiles = LocalCopies.share(storage, base.files(), new Path(work, "base"));
+    Plan plan = new Plan(rows, baseFiles, baseChecksum, head, input, fit, run, compute, saves);
+    Saves.Manifest ended = BarrierJob.run(plan);
+
+    Path model = saves.place(Objects.requireNonNull(ended.best()));
+    Path config = new Path(model, "config.json");
+    ObjectNode fields = storage.readJson(config, ObjectNode.class);
+    storage.write(config, Storage.json(fields.set(ConcatInput.KEY, Json.MAPPER.valueToTree(input))));
+    DevScore best = ended.history().best(fit.best()).orElseThrow();
+    return new Result(model, best, ended.history(), plan.schedule().steps(), head.fresh());
+  }
+
+  /** A kept head's logits stay in their order, under FEVER's names. */
+  private Head head(String baseName) {
+    List<String> own =
+        base.labels().stream().map(Label::parse).flatMap(Optional::stream).map(Label::text).distinct().toList();
+    boolean fits = own.size() == Label.values().length && own.size() == base.labels().size();
+    if (fit.head() == HeadChoice.KEEP && !fits) {
+      throw new InputException(
+          "train.head is keep, but model \"%s\" has no head for the three verdicts (its labels: %s)"
+              .formatted(baseName, base.labels()));
+    }
+    return fits && fit.head() != HeadChoice.NEW
+        ? Head.kept(own)
+        : Head.fresh(Stream.of(Label.values()).map(Label::text).toList());
+  }
+
+  private boolean evidenceFirst() {
+    return switch (fit.order()) {
+      case CLAIM_FIRST -> false;
+      case EVIDENCE_FIRST -> true;
+      case AUTO ->
+          ConcatInput.savedIn(base.files().get(0).getParent())
+              .map(ConcatInput::evidenceFirst)
+              .orElse(base.labels().stream().anyMatch("entailment"::equalsIgnoreCase));
+    };
+  }
+}
