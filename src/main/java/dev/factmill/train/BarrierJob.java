@@ -53,6 +53,7 @@ final class BarrierJob {
       try {
         attempt(done);
       } catch (ExecutionException failure) {
+        Slots.awaitIdle(plan.run().timeout());
         Optional<String> fault = saves.fault();
         if (fault.isPresent()) {
           throw new InputException(fault.get());

@@ -1,5 +1,6 @@
 package dev.factmill.train;
 
+import java.util.stream.Stream;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Sparks;
 import java.time.Duration;
@@ -37,6 +38,16 @@ public final class Slots {
       return options.workers();
     }
     return Sparks.isLocal() ? 1 : Math.min(slots, batchSize);
+  }
+
+  /** A failed attempt's rank 0 may still be writing a checkpoint when Spark gives the stage up. */
+  static void awaitIdle(Duration patience) {
+    long start = System.nanoTime();
+    do {
+      LockSupport.parkNanos(POLL_NANOS);
+    } while (System.nanoTime() - start < patience.toNanos()
+        && Stream.of(Sparks.context().sc().statusTracker().getExecutorInfos())
+            .anyMatch(executor -> executor.numRunningTasks() > 0));
   }
 
   /** Locally the workers share all cores. */
