@@ -1,12 +1,15 @@
 package dev.factmill.retrieve;
 
 import org.apache.commons.io.function.IOFunction;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.factmill.base.Fingerprint;
 import dev.factmill.base.PerExecutor;
 import dev.factmill.base.Settings;
 import dev.factmill.claims.Claim;
 import dev.factmill.claims.ClaimStage;
 import dev.factmill.claims.Evidence;
+import dev.factmill.index.Page;
 import dev.factmill.index.WikiSearcher;
 import dev.factmill.retrieve.SentenceRanker.Ranked;
 import dev.factmill.store.Snapshot;
@@ -17,9 +20,11 @@ import dev.factmill.text.Language;
 import dev.factmill.text.NounPhrases;
 import java.io.IOException;
 import java.io.Serializable;
+import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Joins each claim with its evidence in one indexed snapshot. Every task searches all shards. */
 public record RetrieveStage(WikiFolder wiki, Snapshot snapshot, Options options)
@@ -82,14 +87,21 @@ public record RetrieveStage(WikiFolder wiki, Snapshot snapshot, Options options)
   }
 
   private Evidence evidence(Ranked ranked) {
-    Long revision = ranked.page().revisionId();
-    String site = snapshot.corpus().indexUrl();
     return new Evidence(
         ranked.page().key(),
         ranked.sentence().line(),
         ranked.sentence().text(),
         Math.round(ranked.score() * 1e4) / 1e4,
-        revision,
-        site == null || revision == null ? null : site + "?oldid=" + revision);
+        ranked.page().revisionId(),
+        url(ranked.page()));
+  }
+
+  /** The link to the very revision that was read. */
+  private @Nullable String url(Page page) {
+    String site = snapshot.corpus().indexUrl();
+    String title = URLEncoder.encode(page.key().replace(' ', '_'), UTF_8);
+    return site == null || page.revisionId() == null
+        ? null
+        : site + "?title=" + title + "&oldid=" + page.revisionId();
   }
 }
