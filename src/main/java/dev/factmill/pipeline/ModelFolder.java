@@ -51,7 +51,7 @@ public record ModelFolder(Storage storage, Path root) {
           "%s is in the way: 'train' did not write it; name another output or add --overwrite"
               .formatted(Storage.show(root)));
     }
-    storage.makeFolder(folder.scratch());
+    storage.makeFolder(new Path(root, WORK));
     return folder;
   }
 

@@ -52,7 +52,8 @@ public record TrainingRows(Shards train, Shards dev, Shards heldOut, RowCounts c
     public String fingerprint() {
       List<ClaimStage> search = wiki == null ? List.of() : List.of(wiki);
       List<String> content = files().stream().map(f -> ChunkJob.fingerprint(f, search)).toList();
-      return Fingerprint.of(VERSION, content, dev == null, options);
+      List<Long> rejected = files().stream().map(StagedClaims::rejected).toList();
+      return Fingerprint.of(VERSION, content, rejected, dev == null, options);
     }
 
     private List<StagedClaims> files() {
