@@ -26,6 +26,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ClusterIT {
   private static final double ROUNDING = 1e-4;
 
+  /** On a busy machine, the second executor may start long after the first. */
+  private static final String PATIENT = "train.slot-wait=2min";
+
   @TempDir static Path folder;
   private static Cluster cluster;
   private static Path base;
@@ -54,7 +57,7 @@ class ClusterIT {
         Stream.of(
             "train", "--train", folder.resolve("train.jsonl"), "--dev", folder.resolve("dev.jsonl"),
             "--base", base, "--out", out, "precision=fp32", "train.batch-size=7", "train.best=last",
-            "train.learning-rate=0.002", "train.slot-wait=2min");
+            "train.learning-rate=0.002");
     return Toy.command(Stream.concat(common, Stream.of(more)).toArray());
   }
 
@@ -63,7 +66,7 @@ class ClusterIT {
   void twoWorkersWithUnevenShardsGiveOneWorkersWeights(String engine) throws Exception {
     Path one = folder.resolve(engine + "-one");
     Path two = folder.resolve(engine + "-two");
-    var submitted = cluster.submit(List.of(), train(two, "--engine", engine, "--workers", 2));
+    var submitted = cluster.submit(List.of(), train(two, "--engine", engine, "--workers", 2, PATIENT));
     ok(train(one, "--engine", engine, "--workers", 1));
     assertThat(submitted.exits(0)).contains("Trained 12 steps", "(" + engine).doesNotContain("trying again");
     assertThat(Toy.distance(two, one)).isLessThan(ROUNDING);
@@ -74,9 +77,9 @@ class ClusterIT {
   void aRunWhoseExecutorIsKilledEndsAsAnUndisturbedOne() throws Exception {
     Path calm = folder.resolve("calm");
     Path killed = folder.resolve("killed");
-    Object[] settings = {"--workers", 2, "train.epochs=75", "train.checkpoint-every=0"};
+    Object[] settings = {"--workers", 2, PATIENT, "train.epochs=75", "train.checkpoint-every=0"};
     var submitted = cluster.submit(List.of(), train(killed, settings));
-    Toy.awaitCheckpoint(killed);
+    Toy.awaitCheckpoint(killed, submitted.process().onExit());
     assertThat(cluster.executors()).hasSize(2);
     cluster.executors().get(0).destroyForcibly();
     assertThat(submitted.exits(0)).contains("trying again", "Resuming from the checkpoint");
@@ -89,7 +92,7 @@ class ClusterIT {
   @Test
   void refusesTooFewSlotsAndDynamicAllocation() throws Exception {
     Path out = folder.resolve("refused");
-    Object[] three = train(out, "--workers", 3, "train.slot-wait=1s");
+    Object[] three = train(out, "--workers", 3);
     assertThat(cluster.submit(List.of(), three).exits(2)).contains("needs 3 task slots");
     assertThat(cluster.submit(List.of("spark.dynamicAllocation.enabled=true"), train(out)).exits(2))
         .contains("dynamic allocation");

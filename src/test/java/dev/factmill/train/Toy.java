@@ -1,5 +1,6 @@
 package dev.factmill.train;
 
+import java.util.concurrent.Future;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -73,11 +74,12 @@ final class Toy {
   }
 
   /** Returns once an unfinished run has a checkpoint. */
-  static void awaitCheckpoint(Path model) throws InterruptedException {
+  static void awaitCheckpoint(Path model, Future<?> training) throws InterruptedException {
     File runs = model.resolve(".factmill/runs").toFile();
     while (Stream.ofNullable(runs.listFiles())
         .flatMap(Stream::of)
         .noneMatch(run -> Files.exists(run.toPath().resolve("checkpoint.json")))) {
+      assertThat(training).isNotDone();
       Thread.sleep(5);
     }
   }

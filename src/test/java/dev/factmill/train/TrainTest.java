@@ -81,7 +81,7 @@ class TrainTest {
     ok(train(out, "train.epochs=1", "train.oversample=true"));
     ok(train(two, "train.epochs=1", "train.oversample=true", "--workers", 2, "train.batch-tokens=16"));
     ok(train(reseeded, "train.epochs=1", "train.oversample=true", "train.seed=1"));
-    assertThat(Toy.distance(out, two)).isLessThan(1e-4);System.err.println("DIST "+Toy.distance(out,two));
+    assertThat(Toy.distance(out, two)).isLessThan(1e-4);
     assertThat(Toy.distance(out, reseeded)).isGreaterThan(1e-2);
   }
 
@@ -92,7 +92,7 @@ class TrainTest {
     Object[] command =
         train(stopped, "train.epochs=10", "train.best=last", "train.checkpoint-every=0", "train.retries=0");
     CompletableFuture<String> first = CompletableFuture.supplyAsync(() -> ok(command));
-    Toy.awaitCheckpoint(stopped);
+    Toy.awaitCheckpoint(stopped, first);
     Sparks.context().cancelAllJobs();
     assertThatThrownBy(first::join).hasMessageContaining("the same command resumes it");
     assertThat(stopped.resolve("config.json")).doesNotExist();
