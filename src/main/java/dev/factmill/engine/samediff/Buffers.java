@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -62,7 +63,16 @@ final class Buffers extends AbstractMemoryMgr {
         return free.remove(i);
       }
     }
-    return new Slab(type, length);
+    // A larger batch has outgrown a slab of the last run: do not hold both until this one ends.
+    free.stream()
+        .filter(slab -> !slab.used && slab.type == type && slab.length < length)
+        .max(Comparator.comparingLong(slab -> slab.length))
+        .ifPresent(
+            outgrown -> {
+              free.remove(outgrown);
+              outgrown.data.close();
+            });
+    return new Slab(type, length + length / 16);
   }
 
   /** An array of which {@code writer} puts every number, in row-major order. */

@@ -104,10 +104,22 @@ final class Recording {
     SDVariable y = sd.nn().biasAdd(product, weight(block.bias()), false);
     return switch (block.activation()) {
       case NONE -> y;
-      // SameDiff's own GELUs are approximations.
-      case GELU -> y.mul(sd.math().erf(y.mul(Math.sqrt(0.5))).add(1.0).mul(0.5));
+      case GELU -> gelu(y);
       case TANH -> sd.math().tanh(y);
     };
+  }
+
+  /** x Φ(x), by erf: SameDiff's GELUs are approximations. Its slope is Φ(x) + x φ(x). */
+  private SDVariable gelu(SDVariable x) {
+    SDVariable cdf = sd.math().erf(x.mul(Math.sqrt(0.5))).add(1.0).mul(0.5);
+    // Written out, the derivative keeps one of these wide arrays for the backward pass, not four.
+    return derivatives.replace(
+        x.mul(cdf),
+        x,
+        gradient -> {
+          SDVariable pdf = sd.math().exp(x.mul(x).mul(-0.5)).mul(1 / Math.sqrt(2 * Math.PI));
+          return gradient.mul(cdf.add(x.mul(pdf)));
+        });
   }
 
   /**
