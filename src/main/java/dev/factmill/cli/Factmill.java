@@ -38,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       TrainCommand.class,
       ScoreCommand.class,
       ReportCommand.class,
+      DoctorCommand.class,
       TrainDanishCommand.class,
       CommandLine.HelpCommand.class
     })

@@ -32,6 +32,9 @@ abstract class Job implements Callable<Integer> {
       description = "One setting; may be repeated. conf/defaults.conf lists them.")
   Map<String, String> overrides = new LinkedHashMap<>();
 
+  /** For a command whose result is that something is wrong. */
+  int exitCode = ExitCode.OK;
+
   abstract void run(Storage storage, Settings settings, Summary summary) throws IOException;
 
   @Override
@@ -46,6 +49,6 @@ abstract class Job implements Callable<Integer> {
       }
     }
     run(new Storage(), settings, new Summary(spec.commandLine().getOut()));
-    return ExitCode.OK;
+    return exitCode;
   }
 }

@@ -22,16 +22,19 @@ public enum EngineName {
     return EngineName.class.getResource(marker) != null;
   }
 
+  /** Loads nothing. */
+  public void requireSupportFor(Precision precision) {
+    if (this == SAMEDIFF && precision != Precision.FP32) {
+      throw new InputException("samediff computes in fp32 only; for bf16, use --engine torch");
+    }
+  }
+
   /** The one place where engines are made. Each run on a CPU uses {@code threads} cores. */
   public Engine create(Precision precision, int threads, Device device) {
+    requireSupportFor(precision);
     return switch (this) {
       case TORCH -> new TorchEngine(precision, threads, device);
-      case SAMEDIFF -> {
-        if (precision != Precision.FP32) {
-          throw new InputException("samediff computes in fp32 only; for bf16, use --engine torch");
-        }
-        yield new SameDiffEngine(threads, device);
-      }
+      case SAMEDIFF -> new SameDiffEngine(threads, device);
     };
   }
 }

@@ -70,8 +70,7 @@ public record Compute(EngineName engine, Precision precision, @Nullable Device d
           case FP32 -> Precision.FP32;
           case BF16 -> Precision.BF16;
         };
-    // Loads nothing, and refuses a precision that the engine lacks before any task starts.
-    engine.create(precision, threads, Device.CPU);
+    engine.requireSupportFor(precision);
     return new Compute(engine, precision, device, threads);
   }
 
@@ -140,11 +139,7 @@ public record Compute(EngineName engine, Precision precision, @Nullable Device d
       return Precision.FP32;
     }
     return Sparks.isLocal()
-        ? fastestOn(Optional.ofNullable(device).orElseThrow())
-        : Sparks.context().parallelize(List.of(0), 1).map(any -> fastestOn(prepareTask())).first();
-  }
-
-  private static Precision fastestOn(Device device) {
-    return device.isCuda() ? Precision.FP32 : TorchEngine.fastestPrecision();
+        ? TorchEngine.fastestPrecision(Optional.ofNullable(device).orElseThrow())
+        : Sparks.context().parallelize(List.of(0), 1).map(any -> TorchEngine.fastestPrecision(prepareTask())).first();
   }
 }

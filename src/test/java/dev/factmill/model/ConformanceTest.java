@@ -22,7 +22,7 @@ import java.lang.annotation.Target;
 class ConformanceTest {
   /** The engines under test. */
   static List<EngineName> engines() {
-    return List.of(EngineName.TORCH);
+    return List.of(EngineName.values());
   }
 
   @Target(ElementType.METHOD)

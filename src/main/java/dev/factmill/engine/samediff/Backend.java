@@ -2,6 +2,7 @@ package dev.factmill.engine.samediff;
 
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Device;
+import dev.factmill.engine.JavaCpp;
 import java.util.ServiceLoader;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.bytedeco.openblas.presets.openblas_nolapack;
@@ -17,8 +18,7 @@ record Backend(int threads, Device device) {
   private static final int NEWEST_MAJOR = 8;
 
   static {
-    System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxBytes", "0");
-    System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxPhysicalBytes", "0");
+    JavaCpp.liftMemoryLimits();
     System.getProperties().putIfAbsent(ND4JSystemProperties.LOG_INITIALIZATION, "false");
     // It would advise its AVX build, but OpenBLAS does the work, and picks its own kernels.
     System.getProperties().putIfAbsent(ND4JSystemProperties.ND4J_IGNORE_AVX, "true");

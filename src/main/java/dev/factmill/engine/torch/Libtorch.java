@@ -1,6 +1,7 @@
 package dev.factmill.engine.torch;
 
 import dev.factmill.engine.Device;
+import dev.factmill.engine.JavaCpp;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Weight;
 import dev.factmill.engine.WeightSource;
@@ -22,10 +23,7 @@ final class Libtorch {
 
   /** Comes before any other use of libtorch. Values that the user has set stand. */
   static synchronized void load() {
-    // JavaCPP's limits follow the size of the heap, which says nothing about a model, and it reads
-    // the process's size at every allocation to check them. Zero turns them off.
-    System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxBytes", "0");
-    System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxPhysicalBytes", "0");
+    JavaCpp.liftMemoryLimits();
     // oneDNN generates code for each shape and keeps it, in a cache for the process and another for
     // each thread. Shapes differ from batch to batch, so at their default sizes the caches fill
     // over half a gigabyte and gain nothing.

@@ -77,6 +77,17 @@ public final class TorchEngine implements Engine {
     }
   }
 
+  /** On a GPU, BF16 from compute capability 8.0 on. */
+  public static Precision fastestPrecision(Device device) {
+    if (!device.isCuda()) {
+      return fastestPrecision();
+    }
+    Libtorch.load();
+    requireGpu(device, Precision.FP32);
+    boolean ampere = torch.getCUDAHooks().supportsBFloat16ConvolutionWithCuDNNv8();
+    return ampere ? Precision.BF16 : Precision.FP32;
+  }
+
   /** BF16 where this processor has instructions for it and oneDNN may use them. Loads nothing. */
   public static Precision fastestPrecision() {
     if (!Files.isReadable(CPU_INFO)) {

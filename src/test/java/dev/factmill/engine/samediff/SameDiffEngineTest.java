@@ -15,8 +15,6 @@ import dev.factmill.engine.Value;
 import dev.factmill.engine.WeightSource;
 import dev.factmill.engine.WeightSource.Format;
 import dev.factmill.engine.torch.TorchEngine;
-import dev.factmill.model.Expected;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -29,18 +27,11 @@ import org.bytedeco.javacpp.indexer.HalfIndexer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class SameDiffEngineTest {
   private static final SameDiffEngine ENGINE = new SameDiffEngine(1, Device.CPU);
   private static final int WIDTH = 12;
   private static final int IDS = 20;
-
-  @ParameterizedTest
-  @ValueSource(strings = {"bert", "roberta", "xlm-roberta"})
-  void givesTheLogitsOfTransformers(String modelType) throws IOException {
-    Expected.tiny(modelType).assertLogitsWithin(1e-4f, ENGINE);
-  }
 
   @ParameterizedTest
   @EnumSource(Format.class)
