@@ -30,6 +30,7 @@
     <opennlp.models.version>1.3.0</opennlp.models.version>
     <!-- Whose native libraries go into the jar. -->
     <natives>linux-x86_64</natives>
+    <nd4j.cpu.scope>compile</nd4j.cpu.scope>
     <!-- Tests tagged "reference" need public data sets and real checkpoints. -->
     <groups/>
     <excludedGroups>reference</excludedGroups>
@@ -121,6 +122,7 @@
       <groupId>org.nd4j</groupId>
       <artifactId>nd4j-native</artifactId>
       <version>${nd4j.version}</version>
+      <scope>${nd4j.cpu.scope}</scope>
       <exclusions>
         <!-- It runs on libtorch's JavaCPP and OpenBLAS. -->
         <exclusion>
@@ -150,6 +152,7 @@
       <artifactId>nd4j-native</artifactId>
       <version>${nd4j.version}</version>
       <classifier>${natives}</classifier>
+      <scope>${nd4j.cpu.scope}</scope>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -375,6 +378,109 @@
       <properties>
         <natives>macosx-arm64</natives>
       </properties>
+    </profile>
+    <profile>
+      <!-- libtorch with CUDA 13.1 and NCCL. NVIDIA's own libraries come from the host. -->
+      <id>gpu-torch</id>
+      <properties>
+        <gpu>torch</gpu>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>pytorch</artifactId>
+          <version>${pytorch.version}</version>
+          <classifier>linux-x86_64-gpu</classifier>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>cuda</artifactId>
+          <version>13.1-9.19-${javacpp.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.bytedeco</groupId>
+          <artifactId>cuda</artifactId>
+          <version>13.1-9.19-${javacpp.version}</version>
+          <classifier>linux-x86_64</classifier>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/gpu-torch</directory>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireProperty>
+                      <property>gpu</property>
+                      <regex>torch</regex>
+                      <regexMessage>gpu-torch and gpu-samediff need different versions of CUDA; choose one</regexMessage>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- ND4J with CUDA 11.6 in place of its CPU backend. NVIDIA's own libraries come from the host. -->
+      <id>gpu-samediff</id>
+      <properties>
+        <gpu>samediff</gpu>
+        <nd4j.cpu.scope>test</nd4j.cpu.scope>
+      </properties>
+      <dependencies>
+        <dependency>
+          <!-- For its CUDA bindings. Its backend is named below, which leaves out the one for Windows. -->
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-cuda-11.6-platform</artifactId>
+          <version>${nd4j.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>org.nd4j</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.bytedeco</groupId>
+              <artifactId>javacpp-platform</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-cuda-11.6</artifactId>
+          <version>${nd4j.version}</version>
+          <exclusions>
+            <exclusion>
+              <groupId>com.github.oshi</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-cuda-11.6</artifactId>
+          <version>${nd4j.version}</version>
+          <classifier>linux-x86_64</classifier>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+      <build>
+        <directory>${project.basedir}/target/gpu-samediff</directory>
+      </build>
     </profile>
     <profile>
       <id>reference</id>
