@@ -1,5 +1,6 @@
 package dev.factmill.pipeline;
 
+import com.fasterxml.jackson.core.JacksonException;
 import dev.factmill.base.InputException;
 import dev.factmill.store.Storage;
 import dev.factmill.train.DevScore;
@@ -112,9 +113,13 @@ public record ModelFolder(Storage storage, Path root) {
     if (!storage.exists(file)) {
       return Optional.empty();
     }
-    JsonNode json = storage.readJson(file, JsonNode.class);
-    return json.path("run").path("format").asInt() == FORMAT
-        ? Optional.of(Json.MAPPER.treeToValue(json, Published.class))
-        : Optional.empty();
+    try {
+      JsonNode json = storage.readJson(file, JsonNode.class);
+      return json.path("run").path("format").asInt() == FORMAT
+          ? Optional.of(Json.MAPPER.treeToValue(json, Published.class))
+          : Optional.empty();
+    } catch (JacksonException notARecord) {
+      return Optional.empty();
+    }
   }
 }

@@ -40,6 +40,7 @@ final class BarrierJob {
   }
 
   private Manifest attemptUntilEnded() throws IOException {
+    say("Rows: " + RowCounts.describe(plan.rows().counts().fates()));
     int failures = 0;
     while (true) {
       Optional<Manifest> from = saves.latest();

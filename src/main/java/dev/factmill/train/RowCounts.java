@@ -1,5 +1,6 @@
 package dev.factmill.train;
 
+import java.util.stream.Collectors;
 import dev.factmill.claims.Label;
 import java.io.Serializable;
 import java.util.Collections;
@@ -17,6 +18,13 @@ public record RowCounts(Map<Fate, Long> fates, Map<Label, Long> labels, long epo
 
   public long of(Fate fate) {
     return fates.getOrDefault(fate, 0L);
+  }
+
+  /** Every fate with its count, in one line. */
+  static String describe(Map<Fate, Long> fates) {
+    return fates.entrySet().stream()
+        .map(fate -> fate.getValue() + " " + fate.getKey().words())
+        .collect(Collectors.joining("; "));
   }
 
   /** The commonest label's count over this one's (Binau and Schulte, 2020). */

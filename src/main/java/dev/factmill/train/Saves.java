@@ -1,5 +1,9 @@
 package dev.factmill.train;
 
+import dev.factmill.base.InputException;
+import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.Locale;
 import dev.factmill.base.Sparks;
 import dev.factmill.model.PairTrainer;
 import dev.factmill.store.LocalCopies;
@@ -35,18 +39,19 @@ record Saves(Storage storage, Path folder) implements Serializable {
   record Status(long step, double loss, List<DevScore> evaluations) {}
 
   Optional<Manifest> latest() throws IOException {
-    return read("checkpoint.json", Manifest.class);
+    List<FileStatus> manifests = storage.list(new Path(folder, "checkpoints"));
+    return manifests.isEmpty()
+        ? Optional.empty()
+        : Optional.of(storage.readJson(manifests.get(manifests.size() - 1).getPath(), Manifest.class));
   }
 
   /** Makes this the checkpoint, and deletes what it does not name. */
   void commit(Manifest manifest) throws IOException {
-    storage.write(new Path(folder, "checkpoint.json"), Storage.json(manifest));
-    for (FileStatus saved : storage.list(new Path(folder, "saved"))) {
-      String name = saved.getPath().getName();
-      if (!name.equals(manifest.state()) && !name.equals(manifest.best())) {
-        storage.delete(saved.getPath());
-      }
-    }
+    // A new name each time, as HDFS and S3 cannot replace a file in one move.
+    String name = String.format(Locale.ROOT, "%012d.json", manifest.history().steps().size());
+    storage.write(new Path(folder, "checkpoints/" + name), Storage.json(manifest));
+    keepOnly("checkpoints", List.of(name));
+    keepOnly("saved", Stream.of(manifest.state(), manifest.best()).filter(Objects::nonNull).toList());
   }
 
   String saveModel(PairTrainer trainer) throws IOException {
@@ -70,8 +75,12 @@ record Saves(Storage storage, Path folder) implements Serializable {
     storage.write(new Path(folder, "status.json"), Storage.json(status));
   }
 
-  Optional<Status> status() throws IOException {
-    return read("status.json", Status.class);
+  Optional<Status> status() {
+    try {
+      return read("status.json", Status.class);
+    } catch (IOException | InputException beingReplaced) {
+      return Optional.empty();
+    }
   }
 
   /** Spark reports a failed barrier task as text alone, so a fault in the input goes this way. */
@@ -86,6 +95,14 @@ record Saves(Storage storage, Path folder) implements Serializable {
   void forgetLastAttempt() throws IOException {
     storage.delete(new Path(folder, "fault.json"));
     storage.delete(new Path(folder, "status.json"));
+  }
+
+  private void keepOnly(String part, List<String> names) throws IOException {
+    for (FileStatus entry : storage.list(new Path(folder, part))) {
+      if (!names.contains(entry.getPath().getName())) {
+        storage.delete(entry.getPath());
+      }
+    }
   }
 
   private <T> Optional<T> read(String name, Class<T> type) throws IOException {

@@ -179,9 +179,7 @@ public record TrainingRows(Shards train, Shards dev, Shards heldOut, RowCounts c
       }
     }
     if (!fates.containsKey(Fate.TRAIN)) {
-      List<String> causes = new ArrayList<>();
-      fates.forEach((fate, count) -> causes.add(count + " " + fate.words()));
-      throw new InputException("no rows are left to train on (" + String.join("; ", causes) + ")");
+      throw new InputException("no rows are left to train on (" + RowCounts.describe(fates) + ")");
     }
     if (!fates.containsKey(Fate.DEV)) {
       throw new InputException("no row fell into the dev set; add --dev, or raise train.dev-share");

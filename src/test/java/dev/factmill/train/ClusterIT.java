@@ -27,7 +27,7 @@ class ClusterIT {
   private static final double ROUNDING = 1e-4;
 
   /** On a busy machine, the second executor may start long after the first. */
-  private static final String PATIENT = "train.slot-wait=2min";
+  private static final String PATIENT = "train.slot-wait=2m";
 
   @TempDir static Path folder;
   private static Cluster cluster;

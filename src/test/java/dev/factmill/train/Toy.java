@@ -78,7 +78,9 @@ final class Toy {
     File runs = model.resolve(".factmill/runs").toFile();
     while (Stream.ofNullable(runs.listFiles())
         .flatMap(Stream::of)
-        .noneMatch(run -> Files.exists(run.toPath().resolve("checkpoint.json")))) {
+        .flatMap(run -> Stream.ofNullable(new File(run, "checkpoints").list()))
+        .flatMap(Stream::of)
+        .noneMatch(name -> name.endsWith(".json"))) {
       assertThat(training).isNotDone();
       Thread.sleep(5);
     }
