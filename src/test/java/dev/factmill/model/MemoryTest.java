@@ -22,22 +22,7 @@ class MemoryTest {
   void offHeapMemoryLevelsOffOverAThousandBatches(@TempDir Path folder)
       throws IOException, InterruptedException {
     TinyCheckpoint.write(folder, List.of("a", "b", "c"));
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms256m",
-                "-Xmx256m",
-                "-XX:+AlwaysPreTouch",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-cp",
-                System.getProperty("java.class.path"),
-                MemoryTest.class.getName(),
-                folder.toString())
-            .redirectErrorStream(true)
-            .start();
-    String output = new String(child.getInputStream().readAllBytes(), UTF_8);
-    assertThat(child.waitFor()).as(output).isZero();
+    ChildJvm.assertSucceeds(ChildJvm.start(MemoryTest.class, folder.toString()));
     assertThat(Long.parseLong(Files.readString(folder.resolve(GROWTH)))).isLessThan(10 << 20);
   }
 

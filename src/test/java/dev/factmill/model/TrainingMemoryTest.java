@@ -1,0 +1,62 @@
+package dev.factmill.model;
+
+import dev.factmill.base.Json;
+import dev.factmill.engine.torch.Workers;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.bytedeco.javacpp.Pointer;
+import org.junit.jupiter.api.io.TempDir;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.factmill.model.ConformanceTest.OnEachEngine;
+import java.lang.management.ManagementFactory;
+
+/** The part of the conformance suite that needs a JVM of its own. */
+class TrainingMemoryTest {
+  private static final String GROWTH = "growth.json";
+
+  /** In bytes. */
+  private record Memory(long heap, long process) {}
+
+  /** Leaking one tensor of each step's tokens would take over 12 MB. */
+  @OnEachEngine
+  void memoryIsFlatOverAThousandSteps(EngineName engine, @TempDir Path folder)
+      throws IOException, InterruptedException {
+    TinyCheckpoint.write(folder, TinyTraining.LABELS);
+    ChildJvm.assertSucceeds(ChildJvm.start(getClass(), engine.name(), folder.toString()));
+    Memory growth = Json.MAPPER.readValue(folder.resolve(GROWTH).toFile(), Memory.class);
+    assertThat(growth.heap).isLessThan(1 << 20);
+    assertThat(growth.process).isLessThan(10 << 20);
+  }
+
+  public static void main(String[] args) throws IOException {
+    Path folder = Path.of(args[1]);
+    var options = new TinyTraining("bert").options(EngineName.valueOf(args[0]), 1024, 0.1, false);
+    List<TextPair> pairs = PairClassifierTest.pairs(8);
+    List<LabelledPair> batch =
+        IntStream.range(0, 8).mapToObj(i -> new LabelledPair(pairs.get(i), i % 3, 1, i)).toList();
+    Head head = Head.fresh(TinyTraining.LABELS);
+    try (var trainer = PairTrainer.open(BaseModel.open(folder), head, options, Workers.alone())) {
+      Memory before = afterSteps(200, trainer, batch);
+      Memory after = afterSteps(1000, trainer, batch);
+      Json.MAPPER.writeValue(
+          folder.resolve(GROWTH).toFile(),
+          new Memory(after.heap - before.heap, after.process - before.process));
+    }
+  }
+
+  private static Memory afterSteps(int steps, PairTrainer trainer, List<LabelledPair> batch) {
+    for (int step = 0; step < steps; step++) {
+      trainer.accumulate(batch, batch.size());
+      trainer.step(1e-4);
+      if (step % 100 == 0) {
+        trainer.logits(batch.stream().map(LabelledPair::pair).toList());
+      }
+    }
+    System.gc();
+    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    return new Memory(heap, Pointer.physicalBytes());
+  }
+}
