@@ -1,5 +1,7 @@
 package dev.factmill.model;
 
+import java.util.function.Supplier;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Json;
 import dev.factmill.engine.Weight;
@@ -36,8 +38,8 @@ final class CheckpointWriter {
       throws IOException {
     Files.createDirectories(folder);
     Path weightsFile = folder.resolve(Checkpoint.WEIGHTS);
-    Map<Weight, WeightSource.Values> tensors = new LinkedHashMap<>();
-    Bert.classifier(config).weights().forEach(weight -> tensors.put(weight, weights.read(weight)));
+    Map<Weight, Supplier<WeightSource.Values>> tensors = new LinkedHashMap<>();
+    Bert.classifier(config).weights().forEach(weight -> tensors.put(weight, () -> weights.read(weight)));
     Safetensors.write(weightsFile, tensors, Map.of("format", "pt"));
     byte[] tokenizer = Files.readAllBytes(base.path().resolve(Checkpoint.TOKENIZER));
     return List.of(

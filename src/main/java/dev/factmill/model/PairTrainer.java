@@ -1,5 +1,7 @@
 package dev.factmill.model;
 
+import java.util.function.Supplier;
+
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Backprop;
 import dev.factmill.engine.DropoutMasks;
@@ -166,8 +168,8 @@ public final class PairTrainer implements AutoCloseable {
   /** Between steps, writes the trained weights, the optimiser's moments and the count of steps. */
   public void saveState(Path file) throws IOException {
     requireOpen();
-    Map<Weight, WeightSource.Values> tensors = new LinkedHashMap<>();
-    optimiser.state().forEach((part, flat) -> flat.weights().forEach(w -> tensors.put(inState(part, w), flat.read(w))));
+    Map<Weight, Supplier<WeightSource.Values>> tensors = new LinkedHashMap<>();
+    optimiser.state().forEach((part, flat) -> flat.weights().forEach(w -> tensors.put(inState(part, w), () -> flat.read(w))));
     Safetensors.write(file, tensors, Map.of(STEPS, Long.toString(steps)));
   }
 

@@ -1,5 +1,7 @@
 package dev.factmill.model;
 
+import java.util.function.Supplier;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -84,16 +86,20 @@ final class Safetensors implements WeightSource {
     }
   }
 
-  /** Replaces the file in one move, so that neither a reader nor a crash sees a part of it. */
-  static void write(Path file, Map<Weight, Values> tensors, Map<String, String> metadata)
+  /**
+   * Replaces the file in one move, so that no reader sees a part of it. Holds one tensor at a time,
+   * since those of a GPU are copies.
+   */
+  static void write(Path file, Map<Weight, Supplier<Values>> tensors, Map<String, String> metadata)
       throws IOException {
     ObjectNode header = Json.MAPPER.createObjectNode().putPOJO(METADATA, metadata);
     long end = 0;
-    for (Map.Entry<Weight, Values> tensor : tensors.entrySet()) {
+    for (Map.Entry<Weight, Supplier<Values>> tensor : tensors.entrySet()) {
+      Values values = tensor.getValue().get();
       ObjectNode entry = header.putObject(tensor.getKey().name());
-      entry.put("dtype", tensor.getValue().format().name()).putPOJO("shape", tensor.getKey().shape());
+      entry.put("dtype", values.format().name()).putPOJO("shape", tensor.getKey().shape());
       long start = end;
-      end += tensor.getValue().bytes().remaining();
+      end += values.bytes().remaining();
       entry.putArray("data_offsets").add(start).add(end);
     }
     byte[] json = Json.MAPPER.writeValueAsBytes(header);
@@ -105,8 +111,8 @@ final class Safetensors implements WeightSource {
     Path draft = file.resolveSibling(file.getFileName() + ".incomplete");
     try (FileChannel channel = FileChannel.open(draft, CREATE, TRUNCATE_EXISTING, WRITE)) {
       writeFully(channel, head.flip());
-      for (Values tensor : tensors.values()) {
-        writeFully(channel, tensor.bytes().duplicate());
+      for (Supplier<Values> tensor : tensors.values()) {
+        writeFully(channel, tensor.get().bytes().duplicate());
       }
     }
     Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

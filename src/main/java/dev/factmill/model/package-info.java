@@ -5,5 +5,9 @@
  * checks the files without loading them. Each JVM then loads one {@link
  * dev.factmill.model.PairClassifier}, which its tasks share. The architecture is in {@code Bert},
  * written once for every engine.
+ *
+ * <p>To fine-tune, each worker opens a {@link dev.factmill.model.PairTrainer} on a {@link
+ * dev.factmill.model.BaseModel}. The data, its order and the learning rate's schedule are the
+ * caller's.
  */
 package dev.factmill.model;

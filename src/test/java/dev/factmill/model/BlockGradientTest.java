@@ -30,7 +30,7 @@ class BlockGradientTest {
   private static final AdamW.Options OPTIMISER = new AdamW.Options(0, 1, Device.CPU, 1);
   private static final List<Example> BATCH =
       List.of(
-          new Example(new Sequence(Map.of("ids", new long[] {2, 2, 5})), new float[] {1, 0}, 3));
+          new Example(new Sequence(Map.of("ids", new long[] {2, 2, 5})), new float[] {0.5f, 0.5f}, 3));
 
   @OnEachEngine
   void anIdThatComesTwiceGetsTwiceTheGradient(EngineName engine) {
