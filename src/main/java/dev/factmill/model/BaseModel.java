@@ -24,7 +24,7 @@ public final class BaseModel {
   /** A trained number has a value, a gradient, two moments and a bf16 copy or two. */
   private static final int BYTES_PER_TRAINED_NUMBER = 20;
 
-  private final ModelFolder folder;
+  private final ModelFiles folder;
 
   /** What the model's names have in front of the file's: an encoder saved alone has no root. */
   private final String missingRoot;
@@ -32,7 +32,7 @@ public final class BaseModel {
   /** Under the model's names. BERT's pooler is one of them only if the file has it. */
   private final List<Weight> encoder;
 
-  private BaseModel(ModelFolder folder) {
+  private BaseModel(ModelFiles folder) {
     this.folder = folder;
     String root = folder.config().root() + ".";
     Set<String> names = folder.weights().names();
@@ -48,11 +48,11 @@ public final class BaseModel {
 
   /** A folder, or else a model of the Hugging Face hub, which is downloaded unless it is cached. */
   public static BaseModel locate(String nameOrFolder) {
-    return new BaseModel(ModelFolder.locate(nameOrFolder, new HubSettings(System.getenv())));
+    return new BaseModel(ModelFiles.locate(nameOrFolder, new HubSettings(System.getenv())));
   }
 
   public static BaseModel open(Path folder) {
-    return new BaseModel(new ModelFolder(folder));
+    return new BaseModel(new ModelFiles(folder));
   }
 
   /** The files that {@link #open} needs. In the hub's cache they are symbolic links. */
@@ -79,7 +79,7 @@ public final class BaseModel {
             .sum();
   }
 
-  ModelFolder folder() {
+  ModelFiles folder() {
     return folder;
   }
 

@@ -1,7 +1,5 @@
 package dev.factmill.model;
 
-import dev.factmill.engine.Weight;
-
 import static dev.factmill.engine.Activation.GELU;
 import static dev.factmill.engine.Activation.NONE;
 import static dev.factmill.engine.Activation.TANH;
@@ -9,6 +7,7 @@ import static dev.factmill.engine.Activation.TANH;
 import dev.factmill.engine.Block;
 import dev.factmill.engine.Graph;
 import dev.factmill.engine.Value;
+import dev.factmill.engine.Weight;
 import java.util.List;
 
 /**

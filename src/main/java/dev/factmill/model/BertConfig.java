@@ -64,7 +64,17 @@ record BertConfig(
 
   BertConfig withLabels(List<String> others) {
     return new BertConfig(
-        roberta, vocabulary, positions, segments, hidden, intermediate, layers, heads, epsilon, paddingId, others);
+        roberta,
+        vocabulary,
+        positions,
+        segments,
+        hidden,
+        intermediate,
+        layers,
+        heads,
+        epsilon,
+        paddingId,
+        others);
   }
 
   /** What the names of the encoder's weights start with. */

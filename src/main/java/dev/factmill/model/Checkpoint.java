@@ -1,21 +1,10 @@
 package dev.factmill.model;
 
-import dev.factmill.base.Fingerprint;
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Graph;
-import dev.factmill.engine.Weight;
 import dev.factmill.engine.WeightSource;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.zip.CRC32C;
 
 /** The folder of a Hugging Face sequence classifier, checked but not loaded. */
 public final class Checkpoint {
@@ -26,11 +15,11 @@ public final class Checkpoint {
   /** In the order in which they are fetched: the largest last. */
   static final List<String> FILES = List.of(CONFIG, TOKENIZER, WEIGHTS);
 
-  private final ModelFolder folder;
+  private final ModelFiles folder;
   private final Graph graph;
   private final long weightBytes;
 
-  Checkpoint(ModelFolder folder) {
+  Checkpoint(ModelFiles folder) {
     this.folder = folder;
     if (!folder.hasClassifier()) {
       throw new InputException(
@@ -48,11 +37,11 @@ public final class Checkpoint {
   }
 
   static Checkpoint locate(String nameOrFolder, HubSettings hub) {
-    return new Checkpoint(ModelFolder.locate(nameOrFolder, hub));
+    return new Checkpoint(ModelFiles.locate(nameOrFolder, hub));
   }
 
   public static Checkpoint open(Path folder) {
-    return new Checkpoint(new ModelFolder(folder));
+    return new Checkpoint(new ModelFiles(folder));
   }
 
   public Path folder() {

@@ -1,7 +1,5 @@
 package dev.factmill.model;
 
-import java.util.function.Supplier;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Json;
 import dev.factmill.engine.Weight;
@@ -13,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Writes a trained classifier as a Hugging Face folder. */
 final class CheckpointWriter {
@@ -34,12 +33,14 @@ final class CheckpointWriter {
   private CheckpointWriter() {}
 
   /** Returns the files. {@code config} is that of {@code base} with the new labels. */
-  static List<Path> write(Path folder, ModelFolder base, BertConfig config, WeightSource weights)
+  static List<Path> write(Path folder, ModelFiles base, BertConfig config, WeightSource weights)
       throws IOException {
     Files.createDirectories(folder);
     Path weightsFile = folder.resolve(Checkpoint.WEIGHTS);
     Map<Weight, Supplier<WeightSource.Values>> tensors = new LinkedHashMap<>();
-    Bert.classifier(config).weights().forEach(weight -> tensors.put(weight, () -> weights.read(weight)));
+    Bert.classifier(config)
+        .weights()
+        .forEach(weight -> tensors.put(weight, () -> weights.read(weight)));
     Safetensors.write(weightsFile, tensors, Map.of("format", "pt"));
     byte[] tokenizer = Files.readAllBytes(base.path().resolve(Checkpoint.TOKENIZER));
     return List.of(
@@ -49,7 +50,7 @@ final class CheckpointWriter {
         write(folder.resolve(Checkpoint.CONFIG), modelConfig(base, config.labels())));
   }
 
-  private static ObjectNode modelConfig(ModelFolder base, List<String> labels) throws IOException {
+  private static ObjectNode modelConfig(ModelFiles base, List<String> labels) throws IOException {
     ObjectNode json =
         (ObjectNode) Json.MAPPER.readTree(base.path().resolve(Checkpoint.CONFIG).toFile());
     json.remove(STALE_KEYS);

@@ -123,6 +123,6 @@ final class Hub {
             ? "not a folder, and %s does not have it, or it is gated or private and needs HF_TOKEN (%s)"
             : "not a folder, and the download from %s failed (%s)";
     String detail = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-    return ModelFolder.unavailable(name, cause.formatted(settings.endpoint(), detail));
+    return ModelFiles.unavailable(name, cause.formatted(settings.endpoint(), detail));
   }
 }

@@ -8,12 +8,9 @@ import dev.factmill.engine.Program;
 import dev.factmill.engine.Sequence;
 import java.io.Serializable;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.stream.IntStream;
 
 /** A loaded checkpoint, which gives logits for pairs of texts. Threads share one. */
 public final class PairClassifier implements AutoCloseable {
@@ -25,7 +22,12 @@ public final class PairClassifier implements AutoCloseable {
    * @param threads the cores that each call uses
    */
   public record Options(
-      EngineName engine, Device device, Precision precision, int maxTokens, int batchTokens, int threads)
+      EngineName engine,
+      Device device,
+      Precision precision,
+      int maxTokens,
+      int batchTokens,
+      int threads)
       implements Serializable {
     /** Room for the special tokens and a little of each text. */
     public static final int MIN_TOKENS = 8;

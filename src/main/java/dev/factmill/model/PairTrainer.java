@@ -1,7 +1,5 @@
 package dev.factmill.model;
 
-import java.util.function.Supplier;
-
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Backprop;
 import dev.factmill.engine.DropoutMasks;
@@ -14,18 +12,18 @@ import dev.factmill.engine.Weight;
 import dev.factmill.engine.WeightSource;
 import dev.factmill.engine.torch.AdamW;
 import dev.factmill.engine.torch.FlatWeights;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
-
 import dev.factmill.engine.torch.Workers;
 import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's copy of a classifier in training. A step is any number of calls of {@link
@@ -35,7 +33,8 @@ public final class PairTrainer implements AutoCloseable {
   /**
    * How a model learns.
    *
-   * @param run {@code batchTokens} is the size of a micro-batch, which changes only speed and memory
+   * @param run {@code batchTokens} is the size of a micro-batch, which changes only speed and
+   *     memory
    * @param seed of a fresh head and of dropout
    * @param dropout the rate for hidden states; BERT's is 0.1
    * @param maxGradientNorm longer gradients are scaled down to it; infinity for no clipping
@@ -51,7 +50,10 @@ public final class PairTrainer implements AutoCloseable {
       implements Serializable {
     public Options {
       require(dropout >= 0 && dropout < 1, "dropout must be from 0 to under 1", dropout);
-      require(labelSmoothing >= 0 && labelSmoothing < 1, "labelSmoothing must be from 0 to under 1", labelSmoothing);
+      require(
+          labelSmoothing >= 0 && labelSmoothing < 1,
+          "labelSmoothing must be from 0 to under 1",
+          labelSmoothing);
       require(weightDecay >= 0, "weightDecay must be 0 or more", weightDecay);
       require(maxGradientNorm > 0, "maxGradientNorm must be over 0", maxGradientNorm);
     }
@@ -62,7 +64,7 @@ public final class PairTrainer implements AutoCloseable {
 
   private static final String STEPS = "steps";
 
-  private final ModelFolder base;
+  private final ModelFiles base;
   private final BertConfig config;
   private final Options options;
   private final Workers workers;
@@ -169,7 +171,11 @@ public final class PairTrainer implements AutoCloseable {
   public void saveState(Path file) throws IOException {
     requireOpen();
     Map<Weight, Supplier<WeightSource.Values>> tensors = new LinkedHashMap<>();
-    optimiser.state().forEach((part, flat) -> flat.weights().forEach(w -> tensors.put(inState(part, w), () -> flat.read(w))));
+    optimiser
+        .state()
+        .forEach(
+            (part, flat) ->
+                flat.weights().forEach(w -> tensors.put(inState(part, w), () -> flat.read(w))));
     Safetensors.write(file, tensors, Map.of(STEPS, Long.toString(steps)));
   }
 

@@ -1,5 +1,9 @@
 package dev.factmill.model;
 
+import static dev.factmill.engine.Activation.NONE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.factmill.engine.Backprop;
 import dev.factmill.engine.Block;
 import dev.factmill.engine.Device;
@@ -11,6 +15,7 @@ import dev.factmill.engine.Value;
 import dev.factmill.engine.Weight;
 import dev.factmill.engine.WeightSource;
 import dev.factmill.engine.torch.AdamW;
+import dev.factmill.model.ConformanceTest.OnEachEngine;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -18,11 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.bytedeco.javacpp.FloatPointer;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import static dev.factmill.engine.Activation.NONE;
-import dev.factmill.model.ConformanceTest.OnEachEngine;
 
 /** The part of the conformance suite that needs a graph of its own. */
 class BlockGradientTest {
@@ -30,13 +30,16 @@ class BlockGradientTest {
   private static final AdamW.Options OPTIMISER = new AdamW.Options(0, 1, Device.CPU, 1);
   private static final List<Example> BATCH =
       List.of(
-          new Example(new Sequence(Map.of("ids", new long[] {2, 2, 5})), new float[] {0.5f, 0.5f}, 3));
+          new Example(
+              new Sequence(Map.of("ids", new long[] {2, 2, 5})), new float[] {0.5f, 0.5f}, 3));
 
   @OnEachEngine
   void anIdThatComesTwiceGetsTwiceTheGradient(EngineName engine) {
     Graph graph = meanOfEmbeddings(0);
-    try (AdamW parameters = new AdamW(graph.weights(), Set.of(), BlockGradientTest::start, OPTIMISER);
-        Backprop backprop = engine.create(Precision.FP32, 1, Device.CPU).differentiate(graph, parameters)) {
+    try (AdamW parameters =
+            new AdamW(graph.weights(), Set.of(), BlockGradientTest::start, OPTIMISER);
+        Backprop backprop =
+            engine.create(Precision.FP32, 1, Device.CPU).differentiate(graph, parameters)) {
       backprop.accumulate(BATCH);
       float[] gradient = TinyTraining.numbers(parameters.gradients(), graph.weights().get(0));
       int[] occurrences = {0, 0, 2, 0, 0, 1};
@@ -53,8 +56,10 @@ class BlockGradientTest {
   void theGradientThroughDropoutIsTheSlopeOfTheLoss(EngineName engine) {
     Graph graph = meanOfEmbeddings(0.4);
     Weight table = graph.weights().get(0);
-    try (AdamW parameters = new AdamW(graph.weights(), Set.of(), BlockGradientTest::start, OPTIMISER);
-        Backprop backprop = engine.create(Precision.FP32, 1, Device.CPU).differentiate(graph, parameters)) {
+    try (AdamW parameters =
+            new AdamW(graph.weights(), Set.of(), BlockGradientTest::start, OPTIMISER);
+        Backprop backprop =
+            engine.create(Precision.FP32, 1, Device.CPU).differentiate(graph, parameters)) {
       backprop.accumulate(BATCH);
       float[] gradient = TinyTraining.numbers(parameters.gradients(), table);
       FloatPointer values = parameters.values(table);

@@ -46,7 +46,8 @@ class CheckpointTest {
   }
 
   private float[] logits() {
-    var options = new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 64, 64, 1);
+    var options =
+        new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 64, 64, 1);
     try (PairClassifier model = PairClassifier.load(Checkpoint.open(folder), options)) {
       return model.logits(List.of(new TextPair("a tall man", "a man"))).get(0);
     }

@@ -1,15 +1,17 @@
 package dev.factmill.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-/** A JVM with the tests' class path and a fixed heap, so that its size changes only off the heap. */
+/**
+ * A JVM with the tests' class path and a fixed heap, so that its size changes only off the heap.
+ */
 public final class ChildJvm {
   private ChildJvm() {}
 

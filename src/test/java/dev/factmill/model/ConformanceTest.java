@@ -1,22 +1,22 @@
 package dev.factmill.model;
 
+import static dev.factmill.engine.Precision.FP32;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.factmill.engine.Device;
 import dev.factmill.engine.torch.Workers;
 import java.io.IOException;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
-
-import static dev.factmill.engine.Precision.FP32;
-import java.lang.annotation.ElementType;
-import java.lang.annotation.Retention;
-import java.lang.annotation.RetentionPolicy;
-import java.lang.annotation.Target;
 
 /** What every engine must do: agree with Python's PyTorch, with the others and with itself. */
 class ConformanceTest {
@@ -89,7 +89,8 @@ class ConformanceTest {
     Checkpoint checkpoint = Checkpoint.open(folder);
     assertThat(checkpoint.labels()).isEqualTo(TinyTraining.LABELS);
     for (EngineName reader : engines()) {
-      try (var model = PairClassifier.load(checkpoint, roberta.options(reader, 64, 0, false).run())) {
+      try (var model =
+          PairClassifier.load(checkpoint, roberta.options(reader, 64, 0, false).run())) {
         List<float[]> logits = model.logits(roberta.pairs());
         for (int i = 0; i < expected.size(); i++) {
           assertThat(logits.get(i)).containsExactly(expected.get(i), within(1e-5f));
@@ -101,7 +102,8 @@ class ConformanceTest {
   /** The twin is libtorch with the whole batch at once, so this also compares the engines. */
   @OnEachEngine
   void dropoutAndAccumulationDoNotDependOnBatchingOrEngine(EngineName engine) throws IOException {
-    try (PairTrainer trainer = bert.open(bert.options(engine, 40, DROPOUT, false), Workers.alone())) {
+    try (PairTrainer trainer =
+        bert.open(bert.options(engine, 40, DROPOUT, false), Workers.alone())) {
       for (TinyTraining.Step step : bert.steps()) {
         trainer.accumulate(bert.batch().subList(3, 5), bert.weight());
         trainer.accumulate(bert.batch().subList(0, 3), bert.weight());
@@ -123,7 +125,8 @@ class ConformanceTest {
               (rank, workers) -> {
                 try (var trainer = bert.open(bert.options(engine, 1024, DROPOUT, false), workers)) {
                   List<LabelledPair> all = bert.batch();
-                  bert.train(trainer, rank == 0 ? all.subList(0, split) : all.subList(split, 5), STEPS);
+                  bert.train(
+                      trainer, rank == 0 ? all.subList(0, split) : all.subList(split, 5), STEPS);
                   return save(trainer, "rank" + rank);
                 }
               });

@@ -51,7 +51,9 @@ public final class Expected {
   public void assertLogitsWithin(float bound, Engine engine) {
     byMaxTokens.forEach(
         (maxTokens, cases) -> {
-          var options = new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, maxTokens, 1024, 1);
+          var options =
+              new PairClassifier.Options(
+                  EngineName.TORCH, Device.CPU, Precision.FP32, maxTokens, 1024, 1);
           try (PairClassifier model = new PairClassifier(checkpoint, options, engine)) {
             List<float[]> logits = model.logits(cases.stream().map(Case::pair).toList());
             for (int i = 0; i < cases.size(); i++) {

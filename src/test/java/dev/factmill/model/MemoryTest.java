@@ -1,6 +1,5 @@
 package dev.factmill.model;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.factmill.engine.Device;
@@ -28,7 +27,9 @@ class MemoryTest {
 
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[0]);
-    var options = new PairClassifier.Options(EngineName.TORCH, Device.CPU, TorchEngine.fastestPrecision(), 512, 1024, 1);
+    var options =
+        new PairClassifier.Options(
+            EngineName.TORCH, Device.CPU, TorchEngine.fastestPrecision(), 512, 1024, 1);
     List<TextPair> batch = PairClassifierTest.pairs(32);
     try (PairClassifier model = PairClassifier.load(Checkpoint.open(folder), options)) {
       long before = 0;

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Backprop;
-import dev.factmill.engine.Graph;
-import dev.factmill.engine.Parameters;
-import dev.factmill.engine.WeightSource;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
+import dev.factmill.engine.Graph;
+import dev.factmill.engine.Parameters;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Program;
 import dev.factmill.engine.Sequence;
+import dev.factmill.engine.WeightSource;
 import dev.factmill.engine.torch.TorchEngine;
 import dev.factmill.model.PairClassifier.Options;
 import java.io.IOException;
@@ -33,7 +33,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PairClassifierTest {
-  private static final Options OPTIONS = new Options(EngineName.TORCH, Device.CPU, Precision.FP32, 512, 1024, 1);
+  private static final Options OPTIONS =
+      new Options(EngineName.TORCH, Device.CPU, Precision.FP32, 512, 1024, 1);
 
   @TempDir Path folder;
   private Checkpoint checkpoint;
@@ -74,19 +75,20 @@ class PairClassifierTest {
 
           @Override
           public Program compile(Graph graph, WeightSource weights) {
-          Program program = new TorchEngine(Precision.FP32, 1, Device.CPU).compile(graph, weights);
-          return new Program() {
-            @Override
-            public List<float[]> run(List<Sequence> batch) {
-              batches.add(batch.stream().map(Sequence::length).toList());
-              return program.run(batch);
-            }
+            Program program =
+                new TorchEngine(Precision.FP32, 1, Device.CPU).compile(graph, weights);
+            return new Program() {
+              @Override
+              public List<float[]> run(List<Sequence> batch) {
+                batches.add(batch.stream().map(Sequence::length).toList());
+                return program.run(batch);
+              }
 
-            @Override
-            public void close() {
-              program.close();
-            }
-          };
+              @Override
+              public void close() {
+                program.close();
+              }
+            };
           }
         };
     List<TextPair> pairs = pairs(64);
@@ -123,7 +125,9 @@ class PairClassifierTest {
   @Test
   @Timeout(20)
   void takesNoPairsHugeTextsAndPairsLongerThanABatch() {
-    try (var model = PairClassifier.load(checkpoint, new Options(EngineName.TORCH, Device.CPU, Precision.FP32, 9999, 16, 1))) {
+    try (var model =
+        PairClassifier.load(
+            checkpoint, new Options(EngineName.TORCH, Device.CPU, Precision.FP32, 9999, 16, 1))) {
       assertThat(model.logits(List.of())).isEmpty();
       String huge = "a b ".repeat(5_000_000);
       String enough = "a b ".repeat(200);

@@ -1,5 +1,8 @@
 package dev.factmill.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Weight;
 import dev.factmill.engine.torch.Workers;
@@ -14,8 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** What does not depend on the engine: base models, heads, and what is refused. */
 class PairTrainerTest {
@@ -46,13 +47,17 @@ class PairTrainerTest {
   private static float[] numbers(Path folder, String name) {
     Checkpoint checkpoint = Checkpoint.open(folder);
     Weight weight =
-        checkpoint.graph().weights().stream().filter(w -> w.name().endsWith(name)).findFirst().orElseThrow();
+        checkpoint.graph().weights().stream()
+            .filter(w -> w.name().endsWith(name))
+            .findFirst()
+            .orElseThrow();
     return TinyTraining.numbers(checkpoint.weights(), weight);
   }
 
   @ParameterizedTest
   @CsvSource({"bert., classifier.*", "'', classifier.*", "bert., classifier.*|.*pooler.*"})
-  void startsFromAnEncoderWithOrWithoutRootAndPooler(String root, String absent) throws IOException {
+  void startsFromAnEncoderWithOrWithoutRootAndPooler(String root, String absent)
+      throws IOException {
     String sample = "layer.1.output.dense.weight";
     float[] expected = numbers(base, sample);
     weights.removeIf(weight -> weight.name().matches(absent));
@@ -77,14 +82,16 @@ class PairTrainerTest {
     assertThatThrownBy(() -> BaseModel.open(base)).hasMessageContaining("bert.adapter.weight");
     weights.remove(0);
     TinyCheckpoint.writeWeights(base, weights);
-    assertThatThrownBy(() -> BaseModel.open(base)).hasMessageContaining("word_embeddings.weight is missing");
+    assertThatThrownBy(() -> BaseModel.open(base))
+        .hasMessageContaining("word_embeddings.weight is missing");
   }
 
   @Test
   void aFreshHeadDependsOnTheSeedAndKeepsThePooler() throws IOException {
     List<float[]> heads = new ArrayList<>();
     for (long seed : new long[] {1, 1, 2}) {
-      try (var trainer = open(FRESH, new PairTrainer.Options(options.run(), seed, 0, 0, 0, 1, false))) {
+      try (var trainer =
+          open(FRESH, new PairTrainer.Options(options.run(), seed, 0, 0, 0, 1, false))) {
         heads.add(saved(trainer, "classifier.weight"));
       }
     }

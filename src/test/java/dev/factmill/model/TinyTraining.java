@@ -1,5 +1,8 @@
 package dev.factmill.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.factmill.base.Json;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
@@ -14,8 +17,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 /** A short run of PyTorch on a tiny checkpoint; see src/test/python/reference_training.py. */
 public final class TinyTraining {
@@ -88,7 +89,8 @@ public final class TinyTraining {
     Safetensors expected = new Safetensors(folder.resolve("gradients.safetensors"));
     PairTrainer.Options options = options(EngineName.TORCH, 1024, 0, freeze);
     try (PairTrainer trainer =
-        new PairTrainer(BaseModel.open(folder), Head.kept(LABELS), options, Workers.alone(), engine)) {
+        new PairTrainer(
+            BaseModel.open(folder), Head.kept(LABELS), options, Workers.alone(), engine)) {
       trainer.accumulate(run.batch, weight());
       FlatWeights gradients = trainer.gradients();
       assertThat(gradients.weights()).hasSize(expected.names().size() - (freeze ? 1 : 0));

@@ -1,5 +1,8 @@
 package dev.factmill.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import dev.factmill.base.Json;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Precision;
@@ -12,8 +15,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 /** Real base models, trained for two steps, as Python transformers loads them. */
 @Tag("reference")
@@ -37,8 +38,10 @@ class TrainedReferenceTest {
         "cross-encoder/nli-MiniLM2-L6-H768"
       })
   void givesTheSameLogitsInTransformers(String name) throws IOException, InterruptedException {
-    var run = new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 128, 1024, 1);
-    assertSameInPython(BaseModel.locate(name), new PairTrainer.Options(run, 1, 0.1, 0, 0.01, 1, true));
+    var run =
+        new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 128, 1024, 1);
+    assertSameInPython(
+        BaseModel.locate(name), new PairTrainer.Options(run, 1, 0.1, 0, 0.01, 1, true));
   }
 
   @ConformanceTest.OnEachEngine

@@ -1,17 +1,17 @@
 package dev.factmill.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.factmill.base.Json;
 import dev.factmill.engine.torch.Workers;
+import dev.factmill.model.ConformanceTest.OnEachEngine;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.bytedeco.javacpp.Pointer;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.factmill.model.ConformanceTest.OnEachEngine;
-import java.lang.management.ManagementFactory;
 
 /** The part of the conformance suite that needs a JVM of its own. */
 class TrainingMemoryTest {

@@ -6,14 +6,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-
-import java.util.concurrent.ExecutionException;
 
 /** Workers as threads of this JVM, which meet on loopback. */
 public final class WorkerThreads {
@@ -27,7 +26,8 @@ public final class WorkerThreads {
   /** The results by rank. */
   public static <T> List<T> run(int size, Duration timeout, Job<T> job)
       throws InterruptedException, ExecutionException {
-    CompletableFuture<String> leader = new CompletableFuture<String>().orTimeout(1, TimeUnit.MINUTES);
+    CompletableFuture<String> leader =
+        new CompletableFuture<String>().orTimeout(1, TimeUnit.MINUTES);
     ExecutorService threads = Executors.newFixedThreadPool(size);
     try {
       List<Future<T>> futures = new ArrayList<>();
@@ -42,7 +42,8 @@ public final class WorkerThreads {
         futures.add(
             threads.submit(
                 () -> {
-                  try (Workers workers = Workers.connect(rank, size, "127.0.0.1", timeout, ofRankZero)) {
+                  try (Workers workers =
+                      Workers.connect(rank, size, "127.0.0.1", timeout, ofRankZero)) {
                     return job.run(rank, workers);
                   }
                 }));

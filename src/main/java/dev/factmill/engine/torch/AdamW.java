@@ -9,12 +9,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.bytedeco.javacpp.FloatPointer;
 import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.pytorch.IValue;
 import org.bytedeco.pytorch.Tensor;
 
-import java.util.TreeMap;
 /**
  * The optimiser of every engine (Loshchilov and Hutter, 2019), with PyTorch's default betas and
  * epsilon. It owns the fp32 master weights and their gradients.

@@ -66,7 +66,8 @@ enum Attention {
       Tensor x = operands.get(i);
       Tensor padded = block.operands().get(i).perToken() ? x.index_select(0, rows) : x;
       // [sequences, heads, longest or 1, d]
-      heads.add(padded.view(batch.size(), -1, block.heads(), width / block.heads()).transpose(1, 2));
+      heads.add(
+          padded.view(batch.size(), -1, block.heads(), width / block.heads()).transpose(1, 2));
     }
     Tensor real = batch.realTokens();
     Tensor mask = real.view(batch.size(), 1, 1, -1);

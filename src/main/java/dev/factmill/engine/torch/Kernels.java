@@ -1,22 +1,15 @@
 package dev.factmill.engine.torch;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-
 import dev.factmill.engine.Activation;
 import dev.factmill.engine.Block;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Value;
 import dev.factmill.engine.Weight;
 import dev.factmill.engine.WeightSource;
-import java.lang.ref.Reference;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.bytedeco.javacpp.BytePointer;
-import org.bytedeco.pytorch.Scalar;
 import org.bytedeco.pytorch.Tensor;
 import org.bytedeco.pytorch.TensorOptional;
 import org.bytedeco.pytorch.TensorOptions;
@@ -93,7 +86,12 @@ final class Kernels implements AutoCloseable {
     UnaryOperator<Tensor> layer =
         x ->
             torch.layer_norm(
-                x, width, new TensorOptional(scale), new TensorOptional(shift), norm.epsilon(), false);
+                x,
+                width,
+                new TensorOptional(scale),
+                new TensorOptional(shift),
+                norm.epsilon(),
+                false);
     // Only the CPU's kernel takes bf16 numbers with fp32 weights.
     return setup.device().isCuda()
         ? x -> layer.apply(x.to(ScalarType.Float)).to(x.scalar_type())

@@ -1,7 +1,7 @@
 package dev.factmill.engine.torch;
 
 import java.util.Map;
-
+import java.util.concurrent.ConcurrentHashMap;
 import org.bytedeco.pytorch.Dispatcher;
 import org.bytedeco.pytorch.GenericList;
 import org.bytedeco.pytorch.IValue;
@@ -9,7 +9,6 @@ import org.bytedeco.pytorch.IValueVector;
 import org.bytedeco.pytorch.OperatorHandle;
 import org.bytedeco.pytorch.Tensor;
 import org.bytedeco.pytorch.Type;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** An operator that has no Java binding, and so is called by name. */
 final class Operator {
@@ -29,7 +28,8 @@ final class Operator {
   /** The argument at a position. Even an empty list must have the type that the schema names. */
   IValue list(int position, Tensor... tensors) {
     GenericList list =
-        new GenericList(ELEMENT_TYPES.computeIfAbsent(new Argument(name, position), this::elementType));
+        new GenericList(
+            ELEMENT_TYPES.computeIfAbsent(new Argument(name, position), this::elementType));
     for (Tensor tensor : tensors) {
       list.push_back(new IValue(tensor));
     }

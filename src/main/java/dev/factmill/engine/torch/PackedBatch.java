@@ -1,14 +1,13 @@
 package dev.factmill.engine.torch;
 
 import dev.factmill.engine.Device;
-import java.util.Map;
-import org.bytedeco.pytorch.Scalar;
-import org.bytedeco.pytorch.global.torch.ScalarType;
-
 import dev.factmill.engine.Sequence;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.bytedeco.pytorch.Scalar;
 import org.bytedeco.pytorch.Tensor;
+import org.bytedeco.pytorch.global.torch.ScalarType;
 
 /** Sequences laid end to end: a tensor of theirs is [tokens, width], or [sequences, width]. */
 final class PackedBatch {

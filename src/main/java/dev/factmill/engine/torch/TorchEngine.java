@@ -1,10 +1,6 @@
 package dev.factmill.engine.torch;
 
 import dev.factmill.base.InputException;
-import org.bytedeco.javacpp.PointerScope;
-import org.bytedeco.pytorch.Tensor;
-import org.bytedeco.pytorch.global.torch;
-
 import dev.factmill.engine.Backprop;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
@@ -18,9 +14,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.bytedeco.openblas.presets.openblas_nolapack;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.bytedeco.javacpp.PointerScope;
+import org.bytedeco.openblas.presets.openblas_nolapack;
+import org.bytedeco.pytorch.Tensor;
+import org.bytedeco.pytorch.global.torch;
 
 /** Runs graphs on libtorch. Its native libraries load with the first instance. */
 public final class TorchEngine implements Engine {
@@ -69,7 +68,8 @@ public final class TorchEngine implements Engine {
     }
     // Only running a kernel shows that there is one for this card, driver and precision.
     try (PointerScope scope = new PointerScope()) {
-      Tensor ones = torch.ones(new long[] {8, 8}, Libtorch.options(Libtorch.type(precision), device));
+      Tensor ones =
+          torch.ones(new long[] {8, 8}, Libtorch.options(Libtorch.type(precision), device));
       ones.mm(ones).sum().item_double();
     } catch (RuntimeException e) {
       String cause = String.valueOf(e.getMessage()).lines().findFirst().orElse("");

@@ -1,20 +1,16 @@
 package dev.factmill.engine.torch;
 
-import dev.factmill.engine.WeightSource;
-
 import dev.factmill.engine.Block;
 import dev.factmill.engine.Graph;
 import dev.factmill.engine.Program;
 import dev.factmill.engine.Sequence;
 import dev.factmill.engine.Value;
+import dev.factmill.engine.WeightSource;
 import java.util.ArrayList;
 import java.util.List;
 import org.bytedeco.javacpp.FloatPointer;
-import org.bytedeco.javacpp.Pointer;
 import org.bytedeco.javacpp.PointerScope;
-import org.bytedeco.openblas.presets.openblas_nolapack;
 import org.bytedeco.pytorch.Tensor;
-import org.bytedeco.pytorch.global.torch;
 import org.bytedeco.pytorch.global.torch.ScalarType;
 
 /** Runs a graph's blocks in order, and decides how long each tensor lives. */

@@ -1,5 +1,6 @@
 /**
- * The libtorch engine, for CPUs and CUDA devices. Start at {@link dev.factmill.engine.torch.TorchEngine}.
+ * The libtorch engine, for CPUs and CUDA devices. Start at {@link
+ * dev.factmill.engine.torch.TorchEngine}.
  *
  * <p>A batch is packed: its tokens are the rows of one matrix, with no padding and so no mask.
  * Nearly all time goes to the linear layers, which oneDNN runs on pre-packed weights. To see the

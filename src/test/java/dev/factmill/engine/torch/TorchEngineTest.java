@@ -1,18 +1,16 @@
 package dev.factmill.engine.torch;
 
-import dev.factmill.base.InputException;
-import dev.factmill.engine.Engine;
-import dev.factmill.model.TinyTraining;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import dev.factmill.engine.Device;
-
 import static dev.factmill.engine.Precision.BF16;
 import static dev.factmill.engine.Precision.FP32;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.factmill.base.InputException;
+import dev.factmill.engine.Device;
+import dev.factmill.engine.Engine;
 import dev.factmill.engine.Precision;
 import dev.factmill.model.Expected;
+import dev.factmill.model.TinyTraining;
 import java.io.IOException;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -28,7 +26,10 @@ class TorchEngineTest {
   void agreesWithTransformersWithAndWithoutOneDnn(Precision precision, boolean oneDnn, float bound)
       throws IOException {
     for (String modelType : new String[] {"bert", "roberta", "xlm-roberta"}) {
-      Expected.tiny(modelType).assertLogitsWithin(bound, new TorchEngine(new Setup(precision, 1, Device.CPU, Attention.MATMULS, oneDnn)));
+      Expected.tiny(modelType)
+          .assertLogitsWithin(
+              bound,
+              new TorchEngine(new Setup(precision, 1, Device.CPU, Attention.MATMULS, oneDnn)));
     }
   }
 

@@ -1,23 +1,23 @@
 package dev.factmill.engine.torch;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.factmill.model.ChildJvm;
 import dev.factmill.model.WorkerThreads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.BindException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import static org.assertj.core.api.Assertions.assertThatCode;
-import java.net.BindException;
-import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Timeout;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -78,7 +78,8 @@ class WorkersTest {
         address -> {
           int port = Integer.parseInt(address.substring(HOST.length() + 1));
           // Another loopback address could not have the port if the store held it on all.
-          assertThatCode(() -> new ServerSocket(port, 1, InetAddress.getByName("127.0.0.2")).close())
+          assertThatCode(
+                  () -> new ServerSocket(port, 1, InetAddress.getByName("127.0.0.2")).close())
               .doesNotThrowAnyException();
           assertThatThrownBy(() -> new ServerSocket(port, 1, InetAddress.getByName(HOST)).close())
               .isInstanceOf(BindException.class);

@@ -1,5 +1,9 @@
 package dev.factmill.model;
 
+import static dev.factmill.model.Checkpoint.CONFIG;
+import static dev.factmill.model.Checkpoint.FILES;
+import static dev.factmill.model.Checkpoint.WEIGHTS;
+
 import dev.factmill.base.Fingerprint;
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Weight;
@@ -16,14 +20,11 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 
-import static dev.factmill.model.Checkpoint.CONFIG;
-import static dev.factmill.model.Checkpoint.FILES;
-import static dev.factmill.model.Checkpoint.WEIGHTS;
-
 /** The files of a model, with or without a head: where they are, and what they hold. */
-final class ModelFolder {
+final class ModelFiles {
   /** Saved by some versions of transformers, and never used by a classifier. */
-  private static final Pattern SAVED_IDS = Pattern.compile(".*embeddings\\.(position|token_type)_ids");
+  private static final Pattern SAVED_IDS =
+      Pattern.compile(".*embeddings\\.(position|token_type)_ids");
 
   private static final int CHECKSUM_BLOCK_BYTES = 1 << 20;
 
@@ -31,7 +32,7 @@ final class ModelFolder {
   private final BertConfig config;
   private final Safetensors weights;
 
-  ModelFolder(Path folder) {
+  ModelFiles(Path folder) {
     path = folder.toAbsolutePath();
     for (String file : FILES) {
       if (!Files.isRegularFile(path.resolve(file))) {
@@ -42,16 +43,16 @@ final class ModelFolder {
     weights = new Safetensors(path.resolve(WEIGHTS));
   }
 
-  static ModelFolder locate(String nameOrFolder, HubSettings hub) {
+  static ModelFiles locate(String nameOrFolder, HubSettings hub) {
     Path path = Path.of(nameOrFolder);
     if (!nameOrFolder.isEmpty() && Files.isDirectory(path)) {
-      return new ModelFolder(path);
+      return new ModelFiles(path);
     }
     if (Files.isRegularFile(path) || !HubCache.isModelName(nameOrFolder)) {
       throw unavailable(nameOrFolder, "neither a folder nor a Hugging Face name");
     }
     HubCache cache = new HubCache(hub.cache(), nameOrFolder);
-    return new ModelFolder(cache.find(FILES).orElseGet(() -> download(nameOrFolder, hub, cache)));
+    return new ModelFiles(cache.find(FILES).orElseGet(() -> download(nameOrFolder, hub, cache)));
   }
 
   private static Path download(String name, HubSettings settings, HubCache cache) {
@@ -88,7 +89,9 @@ final class ModelFolder {
             .formatted(model, file, String.join(", ", FILES)));
   }
 
-  /** The bytes of the weights, after checking that the file has them and no others but spare ones. */
+  /**
+   * The bytes of the weights, after checking that the file has them and no others but spare ones.
+   */
   long check(List<Weight> wanted, Predicate<String> spare) {
     long bytes = wanted.stream().mapToLong(weights::check).sum();
     Set<String> extra = new LinkedHashSet<>(weights.names());
@@ -126,7 +129,7 @@ final class ModelFolder {
 
   /** Depends on every byte of the files and on nothing else. It costs one fast read of them. */
   String fingerprint() {
-    return Fingerprint.of(files().stream().map(ModelFolder::checksums).toList());
+    return Fingerprint.of(files().stream().map(ModelFiles::checksums).toList());
   }
 
   /** A CRC for each block, which is several times faster than a cryptographic hash. */
@@ -149,5 +152,4 @@ final class ModelFolder {
     }
     return checksums;
   }
-
 }
