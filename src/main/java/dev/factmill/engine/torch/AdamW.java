@@ -29,6 +29,8 @@ public final class AdamW implements Parameters, AutoCloseable {
   private static final double CLIP_EPSILON = 1e-6;
 
   /**
+   * How the weights are updated, and where.
+   *
    * @param weightDecay for matrices and tables; biases and layer norms have none
    * @param maxGradientNorm a longer gradient is scaled down to it
    * @param threads the cores that a step uses
