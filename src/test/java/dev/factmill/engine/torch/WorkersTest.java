@@ -73,6 +73,7 @@ class WorkersTest {
   }
 
   @Test
+  @SuppressWarnings("AddressSelection") // Numbers, not names.
   void listensOnTheGivenAddressAloneAndGivesUpOnAWorkerThatNeverComes() {
     UnaryOperator<String> check =
         address -> {
