@@ -20,7 +20,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <spark.version>4.1.1</spark.version>
+    <spark.version>4.1.4</spark.version>
     <lucene.version>9.12.3</lucene.version>
     <javacpp.version>1.5.13</javacpp.version>
     <pytorch.version>2.10.0-${javacpp.version}</pytorch.version>
@@ -60,6 +60,12 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-mllib_2.13</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>

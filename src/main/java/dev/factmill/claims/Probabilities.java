@@ -7,9 +7,14 @@ public record Probabilities(double supports, double refutes, double notEnoughInf
     implements Serializable {
   public static final Probabilities NO_EVIDENCE = new Probabilities(0, 0, 1);
 
-  public static Probabilities proportionalTo(double supports, double refutes, double neither) {
-    double sum = supports + refutes + neither;
-    return new Probabilities(supports / sum, refutes / sum, neither / sum);
+  /** From logits; minus infinity rules a label out. */
+  public static Probabilities softmax(double supports, double refutes, double neither) {
+    double largest = Math.max(supports, Math.max(refutes, neither));
+    double first = Math.exp(supports - largest);
+    double second = Math.exp(refutes - largest);
+    double third = Math.exp(neither - largest);
+    double sum = first + second + third;
+    return new Probabilities(first / sum, second / sum, third / sum);
   }
 
   public double of(Label label) {

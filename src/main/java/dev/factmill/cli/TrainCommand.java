@@ -6,6 +6,7 @@ import dev.factmill.pipeline.ModelFolder.Run;
 import dev.factmill.pipeline.Recipe;
 import dev.factmill.pipeline.Training;
 import dev.factmill.store.Storage;
+import dev.factmill.train.Calibrator;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,5 +110,16 @@ final class TrainCommand extends Job {
         run.precision());
     run.rows().fates().forEach((fate, rows) -> summary.line("  %,9d rows %s", rows, fate.words()));
     summary.line("  Kept %s", run.best().describe());
+    Calibrator.Fit fit = run.calibrated();
+    if (fit != null) {
+      summary.line(
+          "  Calibrated on %,d rows: temperature %.2f, loss %.4f from %.4f",
+          fit.rows(), fit.calibration().temperature(), fit.scaledLoss(), fit.loss());
+      summary.line(
+          "  Aggregating sentences won %,d of those rows and lost %,d, and is %s",
+          fit.aggregatorWins(),
+          fit.aggregatorLosses(),
+          fit.calibration().aggregator() == null ? "not used" : "used");
+    }
   }
 }

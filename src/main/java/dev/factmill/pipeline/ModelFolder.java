@@ -3,7 +3,9 @@ package dev.factmill.pipeline;
 import com.fasterxml.jackson.core.JacksonException;
 import dev.factmill.base.InputException;
 import dev.factmill.store.Storage;
+import dev.factmill.train.Calibrator;
 import dev.factmill.train.DevScore;
+import org.jspecify.annotations.Nullable;
 import dev.factmill.train.RowCounts;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -36,7 +38,8 @@ public record ModelFolder(Storage storage, Path root) {
       RowCounts rows,
       long steps,
       long plannedSteps,
-      DevScore best) {}
+      DevScore best,
+ Calibrator.@Nullable Fit calibrated) {}
 
   /** A run, and the size of each file that it published. */
   private record Published(Run run, Map<String, Long> files) {}

@@ -71,9 +71,7 @@ final class TrainingStage implements Closeable {
     Path work = folder.work(inputs);
     TrainingRows rows = TrainingRows.prepare(storage, source, new Path(work, "rows"));
     Trainer.Result trained = trainer.fit(storage, rows, work);
-    // Whatever is fitted on rows.heldOut() belongs here: all files in trained.model() are published.
-
-    describe(trained, rows);
+    describe(trained);
     Run run =
         new Run(
             ModelFolder.FORMAT,
@@ -85,22 +83,18 @@ final class TrainingStage implements Closeable {
             rows.counts(),
             trained.history().steps().size(),
             trained.plannedSteps(),
-            trained.best());
+            trained.best(),
+            trained.calibrated());
     folder.publish(run, storage.list(trained.model()).stream().map(FileStatus::getPath).toList());
     return new Training.Result(stage.name(), folder.root(), run, false);
   }
 
-  /** Puts the curves, and the rows that were held out or rejected, beside the model. */
-  private void describe(Trainer.Result trained, TrainingRows rows) throws IOException {
+  /** Puts the curves, and the rows that were rejected, beside the model. */
+  private void describe(Trainer.Result trained) throws IOException {
     Path model = trained.model();
     Curves curves = new Curves(trained.history(), trained.best());
     storage.write(new Path(model, "curves.csv"), curves::writeTable);
     storage.write(new Path(model, "curves.svg"), curves::writePlot);
-    if (rows.counts().of(Fate.HELD_OUT) > 0) {
-      List<Path> shards =
-          storage.list(rows.heldOut().folder()).stream().map(FileStatus::getPath).toList();
-      storage.write(new Path(model, "held-out.jsonl"), out -> storage.concatenate(shards, out));
-    }
     for (int i = 0; i < files.size(); i++) {
       List<Path> rejected = List.of(files.get(i).rejectedRows());
       if (files.get(i).rejected() > 0) {

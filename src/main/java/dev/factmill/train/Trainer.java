@@ -21,6 +21,17 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkConf;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.storage.StorageLevel;
+import org.jspecify.annotations.Nullable;
+import dev.factmill.base.Sparks;
+import dev.factmill.text.Language;
+import dev.factmill.train.Calibrator.Answered;
+import dev.factmill.verify.Calibration;
+import dev.factmill.verify.Verifier;
+import dev.factmill.verify.VerifyStage;
 
 /** Fine-tunes one base model. The driver fetches and checks it before any long work. */
 public final class Trainer {
@@ -33,8 +44,9 @@ public final class Trainer {
    * @param plannedSteps more than the history has if the run stopped early
    */
   public record Result(
-      Path model, DevScore best, History history, long plannedSteps, boolean newHead) {}
+      Path model, DevScore best, History history, long plannedSteps, boolean newHead, Calibrator.@Nullable Fit calibrated) {}
 
+  private final Settings settings;
   private final FitOptions fit;
   private final RunOptions run;
   private final Compute compute;
@@ -44,6 +56,7 @@ public final class Trainer {
   private final ConcatInput input;
 
   public Trainer(Settings settings, String baseName) {
+    this.settings = settings;
     fit = FitOptions.from(settings);
     run = RunOptions.from(settings);
     base = BaseModel.locate(baseName);
@@ -51,7 +64,7 @@ public final class Trainer {
     head = head(baseName);
     input =
         new ConcatInput(
-            ConcatInput.FORMAT, fit.titles(), evidenceFirst(), fit.sentences(), fit.maxTokens());
+            ConcatInput.FORMAT, fit.titles(), evidenceFirst(), fit.sentences(), fit.maxTokens(), null);
     ExecutorMemory.requireRoomToTrain(base.trainingBytes(fit.freezeWordEmbeddings()), new SparkConf());
     compute = Compute.from(settings);
   }
@@ -73,11 +86,42 @@ public final class Trainer {
     Saves.Manifest ended = BarrierJob.run(plan);
 
     Path model = saves.place(Objects.requireNonNull(ended.best()));
+    saveInput(storage, model, null);
+    Calibrator.Fit calibrated = null;
+    if (rows.counts().of(Fate.HELD_OUT) > 0) {
+      calibrated = calibrate(storage, model, rows.heldOut(), work).orElse(null);
+      saveInput(storage, model, calibrated == null ? null : calibrated.calibration());
+    }
+    DevScore best = ended.history().best(fit.best()).orElseThrow();
+    return new Result(model, best, ended.history(), plan.schedule().steps(), head.fresh(), calibrated);
+  }
+
+  private void saveInput(Storage storage, Path model, @Nullable Calibration calibration)
+      throws IOException {
     Path config = new Path(model, "config.json");
     ObjectNode fields = storage.readJson(config, ObjectNode.class);
-    storage.write(config, Storage.json(fields.set(ConcatInput.KEY, Json.MAPPER.valueToTree(input))));
-    DevScore best = ended.history().best(fit.best()).orElseThrow();
-    return new Result(model, best, ended.history(), plan.schedule().steps(), head.fresh());
+    fields.set(ConcatInput.KEY, Json.MAPPER.valueToTree(input.with(calibration)));
+    storage.write(config, Storage.json(fields));
+  }
+
+  /** Asks the saved model about the held-out rows just as {@code verify} will ask it. */
+  private Optional<Calibrator.Fit> calibrate(Storage storage, Path model, Shards heldOut, Path work)
+      throws IOException {
+    List<Path> files = storage.list(model).stream().map(FileStatus::getPath).toList();
+    var local = LocalCopies.of(storage, files, Fingerprint.of(model.toString()));
+    Verifier verifier = new Verifier(settings.with("verify.model", local), Language.UNDETERMINED);
+    Broadcast<VerifyStage> stage = Sparks.context().broadcast(verifier.stage(storage, work));
+    JavaRDD<Answered> answered =
+        heldOut
+            .rdd()
+            .filter(row -> !row.sentences().isEmpty())
+            .map(row -> new Answered(row.key(), row.label(), stage.value().answers(row.claim(), row.sentences())))
+            .persist(StorageLevel.MEMORY_AND_DISK());
+    try {
+      return Calibrator.fit(answered);
+    } finally {
+      answered.unpersist(false);
+    }
   }
 
   /** A kept head's logits stay in their order, under FEVER's names. */

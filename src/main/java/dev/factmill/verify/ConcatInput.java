@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a claim and its evidence become the one pair of texts that BERT-concat (Pratapa et al., 2020)
@@ -21,9 +22,10 @@ import java.util.stream.Collectors;
  * @param titles whether each sentence follows its page's title
  * @param evidenceFirst as in NLI models, which read the premise first
  * @param sentences any after these are not read
+ * @param calibration of its answers, where rows were held out for that
  */
 public record ConcatInput(
-    int format, boolean titles, boolean evidenceFirst, int sentences, int maxTokens)
+    int format, boolean titles, boolean evidenceFirst, int sentences, int maxTokens, @Nullable Calibration calibration)
     implements Serializable {
   /** The format that this release writes, and the newest that it reads. */
   public static final int FORMAT = 1;
@@ -33,7 +35,7 @@ public record ConcatInput(
 
   /** For a model that does not say how it was trained. */
   static final ConcatInput UNSTATED =
-      new ConcatInput(FORMAT, true, false, Integer.MAX_VALUE, Integer.MAX_VALUE);
+      new ConcatInput(FORMAT, true, false, Integer.MAX_VALUE, Integer.MAX_VALUE, null);
 
   /** What the checkpoint in this folder says of its training, if anything. */
   public static Optional<ConcatInput> savedIn(Path checkpoint) {
@@ -55,6 +57,10 @@ public record ConcatInput(
     } catch (IOException e) {
       throw new InputException("%s: bad \"%s\": %s".formatted(file, KEY, e.getMessage()), e);
     }
+  }
+
+  public ConcatInput with(@Nullable Calibration fitted) {
+    return new ConcatInput(format, titles, evidenceFirst, sentences, maxTokens, fitted);
   }
 
   public TextPair pair(String claim, List<Evidence> evidence) {

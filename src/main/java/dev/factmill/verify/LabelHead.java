@@ -27,22 +27,15 @@ public record LabelHead(List<Label> byLogit, boolean isNli) implements Serializa
 
   /** The softmax of the logits. */
   public Probabilities probabilities(float[] logits) {
-    double largest = Double.NEGATIVE_INFINITY;
-    for (float logit : logits) {
-      largest = Math.max(largest, logit);
-    }
-    if (!Double.isFinite(largest)) {
-      throw new InputException("the model gives logits that are not numbers; its weights are bad");
-    }
-    return Probabilities.proportionalTo(
-        weight(Label.SUPPORTS, logits, largest),
-        weight(Label.REFUTES, logits, largest),
-        weight(Label.NOT_ENOUGH_INFO, logits, largest));
+    return Probabilities.softmax(
+        logit(Label.SUPPORTS, logits),
+        logit(Label.REFUTES, logits),
+        logit(Label.NOT_ENOUGH_INFO, logits));
   }
 
-  private double weight(Label label, float[] logits, double largest) {
+  private double logit(Label label, float[] logits) {
     int index = byLogit.indexOf(label);
-    return index < 0 ? 0 : Math.exp(logits[index] - largest);
+    return index < 0 ? Double.NEGATIVE_INFINITY : logits[index];
   }
 
   private static Optional<Label> label(String name) {

@@ -4,6 +4,7 @@ import dev.factmill.base.Fingerprint;
 import dev.factmill.base.PerExecutor;
 import dev.factmill.claims.Claim;
 import dev.factmill.claims.ClaimStage;
+import dev.factmill.claims.Evidence;
 import dev.factmill.claims.Probabilities;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.model.Checkpoint;
@@ -79,6 +80,11 @@ public final class VerifyStage implements ClaimStage {
       decided.add(claim.withVerdict(verdict, decision.bestFirst()));
     }
     return decided;
+  }
+
+  /** The model's answers on all sentences and then on each alone, to fit a calibration on. */
+  public List<Probabilities> answers(String claim, List<Evidence> evidence) throws IOException {
+    return ask(ConcatReading.jointAndAlone(claim, evidence, model.input()));
   }
 
   private Reading reading(Claim claim) {
