@@ -1,6 +1,6 @@
 """Loads a checkpoint as any user of transformers would, and writes its labels and logits.
 
-    python load_trained.py CHECKPOINT PAIRS.json OUT.json
+python load_trained.py CHECKPOINT PAIRS.json OUT.json
 """
 
 import json
