@@ -23,7 +23,9 @@ public final class Sparks {
 
   /** Whether tasks run in this JVM, and so see its files. */
   public static boolean isLocal() {
-    return isLocal(new SparkConf());
+    // An executor has the master in its environment's settings, not in its system properties.
+    SparkEnv running = SparkEnv.get();
+    return isLocal(running == null ? new SparkConf() : running.conf());
   }
 
   /** A folder of this JVM's own under Spark's local directory, which Spark deletes at the end. */
