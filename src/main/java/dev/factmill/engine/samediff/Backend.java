@@ -29,8 +29,12 @@ record Backend(int threads, Device device) {
       requireGpu();
     }
     Nd4j.getMemoryManager().togglePeriodicGc(false);
-    Nd4j.getEnvironment().setMaxThreads(threads);
-    Nd4j.getEnvironment().setMaxMasterThreads(threads);
+    // Matrix products get the cores. ND4J's own threads spin as they wait, and so do OpenBLAS's:
+    // on a busy machine, the two pools together were three times slower than one.
+    Nd4j.getEnvironment().setMaxThreads(1);
+    Nd4j.getEnvironment().setMaxMasterThreads(1);
+    // Made now, since its making would later hand OpenBLAS every core.
+    Nd4j.factory().blas();
     openblas_nolapack.blas_set_num_threads(threads);
     bindThread();
   }
@@ -38,7 +42,7 @@ record Backend(int threads, Device device) {
   /** CUDA keeps its device, and OpenMP its number of threads, for each calling thread. */
   void bindThread() {
     if (!device.isCuda()) {
-      nativeOps().setOmpNumThreads(threads);
+      nativeOps().setOmpNumThreads(1);
     } else if (nativeOps().getDevice() != device.index()) {
       Nd4j.getAffinityManager().unsafeSetDevice(device.index());
     }
