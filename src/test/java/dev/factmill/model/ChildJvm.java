@@ -24,6 +24,7 @@ public final class ChildJvm {
         "-Xmx256m",
         "-XX:+AlwaysPreTouch",
         "-XX:+UseSerialGC",
+        "-XX:MarkSweepAlwaysCompactCount=1", // Else a collection may leave dead objects.
         "-XX:TieredStopAtLevel=1",
         "-cp",
         System.getProperty("java.class.path"),

@@ -7,6 +7,7 @@ import dev.factmill.engine.torch.Workers;
 import dev.factmill.model.ConformanceTest.OnEachEngine;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -56,7 +57,11 @@ class TrainingMemoryTest {
       }
     }
     System.gc();
-    long heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    long heap =
+        ManagementFactory.getMemoryPoolMXBeans().stream()
+            .filter(pool -> pool.getType() == MemoryType.HEAP)
+            .mapToLong(pool -> pool.getCollectionUsage().getUsed())
+            .sum();
     return new Memory(heap, Pointer.physicalBytes());
   }
 }

@@ -1,5 +1,7 @@
 package dev.factmill.engine.torch;
 
+import com.sun.jna.Function;
+import com.sun.jna.Platform;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.JavaCpp;
 import dev.factmill.engine.Precision;
@@ -24,6 +26,11 @@ final class Libtorch {
   /** Comes before any other use of libtorch. Values that the user has set stand. */
   static synchronized void load() {
     JavaCpp.liftMemoryLimits();
+    // OpenMP's idle threads spin for milliseconds, which makes a run of several threads many times
+    // slower when another process wants a core. It reads this as it loads, so libc must set it.
+    if (Platform.isLinux() && System.getenv("OMP_WAIT_POLICY") == null) {
+      Function.getFunction("c", "setenv").invokeInt(new Object[] {"GOMP_SPINCOUNT", "3000", 0});
+    }
     // oneDNN generates code for each shape and keeps it, in a cache for the process and another for
     // each thread. Shapes differ from batch to batch, so at their default sizes the caches fill
     // over half a gigabyte and gain nothing.
