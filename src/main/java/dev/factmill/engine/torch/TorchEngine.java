@@ -59,7 +59,10 @@ public final class TorchEngine implements Engine {
   private static void requireGpu(Device device, Precision precision) {
     String asked = "the GPU " + device + " was asked for, but ";
     if (!torch.getCUDAHooks().hasCUDART()) {
-      throw new InputException(asked + "libtorch has loaded for CPUs only; it needs a jar built with -Pgpu-torch, and" + " CUDA 13.1, cuDNN 9 and NCCL 2 on the library path");
+      throw new InputException(
+          asked
+              + "libtorch has loaded for CPUs only; it needs a jar built with -Pgpu-torch, and"
+              + " CUDA 13.1, cuDNN 9 and NCCL 2 on the library path");
     }
     int count = torch.cuda_device_count();
     if (device.index() >= count) {
