@@ -1,5 +1,6 @@
 package dev.factmill.engine.samediff;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -15,6 +16,12 @@ import dev.factmill.engine.Value;
 import dev.factmill.engine.WeightSource;
 import dev.factmill.engine.WeightSource.Format;
 import dev.factmill.engine.torch.TorchEngine;
+import dev.factmill.model.ChildJvm;
+import dev.factmill.model.SelfCheck;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import org.bytedeco.openblas.presets.openblas_nolapack;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -68,6 +75,26 @@ class SameDiffEngineTest {
             () -> new SameDiffEngine(1, Device.cuda(0)).compile(graph(), weights(Format.F32)))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("cuda:0");
+  }
+
+  /** In a JVM of its own, since ND4J starts only once. */
+  @Test
+  void startsQuietlyAndKeepsToItsThreads() throws IOException, InterruptedException {
+    ChildJvm.assertSucceeds(ChildJvm.start(getClass()));
+  }
+
+  public static void main(String[] args) {
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    PrintStream original = System.out;
+    System.setOut(new PrintStream(printed, true, UTF_8));
+    try (Program program = ENGINE.compile(graph(), weights(Format.F32))) {
+      program.run(batch(new Random(0)));
+      assertThat(openblas_nolapack.blas_get_num_threads()).isOne();
+      assertThat(SelfCheck.of(ENGINE).passes(Precision.FP32)).isTrue();
+    } finally {
+      System.setOut(original);
+    }
+    assertThat(printed.toString(UTF_8)).isEmpty();
   }
 
   /** Its epsilon is large, so that a wrong one shows. */
