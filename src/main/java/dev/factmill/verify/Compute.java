@@ -61,7 +61,8 @@ public record Compute(EngineName engine, Precision precision, @Nullable Device d
           case TORCH -> EngineName.TORCH;
           case SAMEDIFF -> EngineName.SAMEDIFF;
         };
-    Device device = device(settings.text("device"), engine, cuda.equals(Optional.of(engine)), spark);
+    Device device =
+        device(settings.text("device"), engine, cuda.equals(Optional.of(engine)), spark);
     int threads = spark.getInt("spark.task.cpus", 1);
     Compute fp32 = new Compute(engine, Precision.FP32, device, threads);
     Precision precision =
@@ -140,6 +141,9 @@ public record Compute(EngineName engine, Precision precision, @Nullable Device d
     }
     return Sparks.isLocal()
         ? TorchEngine.fastestPrecision(Optional.ofNullable(device).orElseThrow())
-        : Sparks.context().parallelize(List.of(0), 1).map(any -> TorchEngine.fastestPrecision(prepareTask())).first();
+        : Sparks.context()
+            .parallelize(List.of(0), 1)
+            .map(any -> TorchEngine.fastestPrecision(prepareTask()))
+            .first();
   }
 }

@@ -165,8 +165,7 @@ final class Recording {
   }
 
   private SDVariable pad(Value x, int heads) {
-    return take(
-        of(x), x.width() / heads, name("pad", x, heads), batch -> padding(batch, x, heads));
+    return take(of(x), x.width() / heads, name("pad", x, heads), batch -> padding(batch, x, heads));
   }
 
   private static Order padding(Batch batch, Value x, int heads) {
