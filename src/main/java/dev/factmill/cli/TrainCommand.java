@@ -108,7 +108,8 @@ final class TrainCommand extends Job {
         run.newHead() ? "a new" : "its",
         run.engine(),
         run.precision());
-    run.rows().fates().forEach((fate, rows) -> summary.line("  %,9d rows %s", rows, fate.words()));
+    summary.line("  Rows:");
+    run.rows().fates().forEach((fate, rows) -> summary.line("  %,9d %s", rows, fate.words()));
     summary.line("  Kept %s", run.best().describe());
     Calibrator.Fit fit = run.calibrated();
     if (fit != null) {

@@ -1,5 +1,6 @@
 package dev.factmill.retrieve;
 
+import dev.factmill.store.RemoteDisk;
 import static dev.factmill.cli.Cli.ok;
 import static dev.factmill.cli.Cli.refused;
 import static dev.factmill.cli.Cli.rows;
@@ -22,19 +23,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RetrievalTest {
-  /** The local disk under another scheme, which executors must treat as remote. */
-  public static final class Remote extends RawLocalFileSystem {
-    @Override
-    public URI getUri() {
-      return URI.create("remote:///");
-    }
-
-    @Override
-    public String getScheme() {
-      return "remote";
-    }
-  }
-
   @TempDir Path folder;
 
   @Test
@@ -94,11 +82,11 @@ class RetrievalTest {
   void shardsOnAnotherFileSystemAreFetched() throws IOException {
     Path wiki = Cli.wiki(Cli.sample("dump.xml", folder), "--shards", 2);
     List<JsonNode> local = retrieve(wiki, "Blue whales eat krill");
-    System.setProperty("spark.hadoop.fs.remote.impl", Remote.class.getName());
+    System.setProperty(RemoteDisk.PROPERTY, RemoteDisk.class.getName());
     try {
       assertThat(retrieve("remote://" + wiki, "Blue whales eat krill")).isEqualTo(local);
     } finally {
-      System.clearProperty("spark.hadoop.fs.remote.impl");
+      System.clearProperty(RemoteDisk.PROPERTY);
     }
     try (Stream<Path> copies = Files.walk(Sparks.localFolder())) {
       assertThat(copies.filter(path -> path.toString().endsWith(".cfs"))).hasSize(2);

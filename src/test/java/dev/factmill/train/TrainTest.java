@@ -1,5 +1,7 @@
 package dev.factmill.train;
 
+import org.junit.jupiter.api.AfterEach;
+import dev.factmill.store.RemoteDisk;
 import static dev.factmill.cli.Cli.ok;
 import static dev.factmill.cli.Cli.refused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -36,9 +38,15 @@ class TrainTest {
     rows = Toy.write(folder.resolve("train.jsonl"), 101, 1);
     dev = Toy.write(folder.resolve("dev.jsonl"), 40, 2);
     out = folder.resolve("out");
+    System.setProperty(RemoteDisk.PROPERTY, RemoteDisk.class.getName());
   }
 
-  private Object[] train(Path model, Object... more) {
+  @AfterEach
+  void forgetRemoteDisk() {
+    System.clearProperty(RemoteDisk.PROPERTY);
+  }
+
+  private Object[] train(Object model, Object... more) {
     Stream<Object> common =
         Stream.of("train", "--train", rows, "--dev", dev, "--base", base, "--out", model, "precision=fp32", "train.batch-size=7", "train.learning-rate=0.01");
     return Toy.command(Stream.concat(common, Stream.of(more)).toArray());
@@ -51,7 +59,7 @@ class TrainTest {
   @Test
   void learnsAndThenVerifiesAsItWasEvaluated() throws Exception {
     assertThat(ok(train(out, "train.epochs=8", "train.best=loss", "train.max-tokens=20")))
-        .contains("Trained 120 steps", "its head", "101 rows trained on", "40 rows for dev");
+        .contains("Trained 120 steps", "its head", "101 trained on", "40 for dev");
     JsonNode best = Toy.run(out).get("best");
     assertThat(best.get("accuracy").asDouble()).isGreaterThan(0.9);
     assertThat(config(out).get("id2label")).map(JsonNode::asText).containsExactly("REFUTES", "SUPPORTS", "NOT ENOUGH INFO");
@@ -90,14 +98,14 @@ class TrainTest {
     ok(train(out, "train.epochs=10", "train.best=last"));
     Path stopped = folder.resolve("stopped");
     Object[] command =
-        train(stopped, "train.epochs=10", "train.best=last", "train.checkpoint-every=0", "train.retries=0");
+        train("remote://" + stopped, "train.epochs=10", "train.best=last", "train.checkpoint-every=0", "train.retries=0");
     CompletableFuture<String> first = CompletableFuture.supplyAsync(() -> ok(command));
     Toy.awaitCheckpoint(stopped, first);
     Sparks.context().cancelAllJobs();
     assertThatThrownBy(first::join).hasMessageContaining("the same command resumes it");
     assertThat(stopped.resolve("config.json")).doesNotExist();
 
-    ok(train(stopped, "train.epochs=10", "train.best=last"));
+    ok(train("remote://" + stopped, "train.epochs=10", "train.best=last"));
     assertThat(Toy.distance(out, stopped)).isZero();
     assertThat(stopped.resolve("curves.csv")).hasSameTextualContentAs(out.resolve("curves.csv"));
   }
@@ -118,7 +126,7 @@ class TrainTest {
     Files.delete(out.resolve("model.safetensors"));
     assertThat(ok(train(out, "train.max-steps=2"))).startsWith("Trained 2 steps");
     Files.writeString(rows, Files.readString(rows) + "{\"claim\": \"No label.\"}\n");
-    assertThat(ok(train(out, "train.max-steps=2"))).startsWith("Trained").contains("1 rows rejected");
+    assertThat(ok(train(out, "train.max-steps=2"))).startsWith("Trained").contains("1 rejected");
     assertThat(out.resolve("rejected-train-1.jsonl")).content().contains("\"line\":102");
   }
 
@@ -138,8 +146,8 @@ class TrainTest {
         ]
         """;
     Path recipe = Files.writeString(folder.resolve("recipe.conf"), text);
-    Object[] command = Toy.command("train", "--recipe", recipe, "--out", out, "data=" + folder);
-    assertThat(ok(command)).contains("first: Trained 3 steps", "second: Trained 2 steps from stage first", "141 rows trained on");
+    Object[] command = Toy.command("train", "--recipe", recipe, "--out", "remote://" + out, "data=" + folder);
+    assertThat(ok(command)).contains("first: Trained 3 steps", "second: Trained 2 steps from stage first", "141 trained on");
     assertThat(Toy.distance(out, out.resolve("stages/first"))).isZero();
     assertThat(out.resolve("wikis").toFile().list()).hasSize(1);
     assertThat(Toy.run(out.resolve("stages/first")).at("/rows/fates/HELD_OUT").asInt()).isPositive();
