@@ -83,12 +83,14 @@ final class TrainCommand extends Job {
     if (wiki != null && dump != null) {
       throw new InputException("give --wiki or --dump, not both");
     }
-    Settings settings = given.with("train.workers", workers).with("claims.strict", strict ? true : null);
+    Settings settings =
+        given.with("train.workers", workers).with("claims.strict", strict ? true : null);
     Training training =
         new Training(
             storage, settings, new Training.Corpus(wiki, dump), out, stage -> tell(stage, summary));
     if (recipe != null && files.isEmpty() && dev == null) {
-      summary.line("The model is in %s", Storage.show(training.follow(Recipe.read(recipe, settings), base)));
+      summary.line(
+          "The model is in %s", Storage.show(training.follow(Recipe.read(recipe, settings), base)));
     } else if (recipe == null && !files.isEmpty() && base != null) {
       summary.line("The model is in %s", Storage.show(training.train(files, dev, base)));
     } else {

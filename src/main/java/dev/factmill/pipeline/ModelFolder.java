@@ -1,11 +1,12 @@
 package dev.factmill.pipeline;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.InputException;
+import dev.factmill.base.Json;
 import dev.factmill.store.Storage;
 import dev.factmill.train.Calibrator;
 import dev.factmill.train.DevScore;
-import org.jspecify.annotations.Nullable;
 import dev.factmill.train.RowCounts;
 import java.io.IOException;
 import java.util.LinkedHashMap;
@@ -13,13 +14,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileStatus;
-import dev.factmill.base.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The folder that {@code train} writes. A hidden folder in it holds unfinished work, and marks it as
- * ours. The record of the run goes in last, and lists the files.
+ * The folder that {@code train} writes. A hidden folder in it holds unfinished work, and marks it
+ * as ours. The record of the run goes in last, and lists the files.
  */
 public record ModelFolder(Storage storage, Path root) {
   static final int FORMAT = 1;
@@ -39,7 +39,7 @@ public record ModelFolder(Storage storage, Path root) {
       long steps,
       long plannedSteps,
       DevScore best,
- Calibrator.@Nullable Fit calibrated) {}
+      Calibrator.@Nullable Fit calibrated) {}
 
   /** A run, and the size of each file that it published. */
   private record Published(Run run, Map<String, Long> files) {}

@@ -38,7 +38,9 @@ public record Recipe(@Nullable String base, List<Stage> stages) {
       boolean ownDump,
       Settings settings) {}
 
-  /** Reads a file, or else the shipped recipe of that name. The user's settings win over its own. */
+  /**
+   * Reads a file, or else the shipped recipe of that name. The user's settings win over its own.
+   */
   public static Recipe read(String fileOrName, Settings settings) {
     try {
       Config recipe = parse(fileOrName);
@@ -53,7 +55,9 @@ public record Recipe(@Nullable String base, List<Stage> stages) {
         Settings applied = settings.withDefaults(own).withDefaults(shared);
         boolean ownDump = stage.hasPath("dump");
         String dump = text(ownDump ? stage : recipe, "dump");
-        stages.add(new Stage(name(stage, stages), files(stage), text(stage, "dev"), dump, ownDump, applied));
+        stages.add(
+            new Stage(
+                name(stage, stages), files(stage), text(stage, "dev"), dump, ownDump, applied));
       }
       if (stages.isEmpty()) {
         throw new InputException(fileOrName + ": the recipe has no stages");

@@ -92,7 +92,8 @@ public final class Training {
     try {
       for (Stage stage : stages) {
         IOSupplier<RetrieveStage> wiki = wiki(stage);
-        ModelFolder folder = ModelFolder.claim(storage, place.apply(stage), settings.flag("overwrite"));
+        ModelFolder folder =
+            ModelFolder.claim(storage, place.apply(stage), settings.flag("overwrite"));
         TrainingStage training = new TrainingStage(stage, folder, wiki != null);
         ready.add(new Ready(stage.settings(), training, wiki));
         training.readFiles();
@@ -114,7 +115,8 @@ public final class Training {
 
   private Result run(Ready ready, String base, String baseName) throws IOException {
     Trainer trainer = new Trainer(ready.settings(), base);
-    Result result = ready.stage().run(trainer, baseName, ready.wiki() == null ? null : ready.wiki().get());
+    Result result =
+        ready.stage().run(trainer, baseName, ready.wiki() == null ? null : ready.wiki().get());
     onStageEnd.accept(result);
     return result;
   }

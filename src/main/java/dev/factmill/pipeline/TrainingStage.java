@@ -10,7 +10,6 @@ import dev.factmill.report.Curves;
 import dev.factmill.retrieve.RetrieveStage;
 import dev.factmill.store.Storage;
 import dev.factmill.train.DataOptions;
-import dev.factmill.train.Fate;
 import dev.factmill.train.FitOptions;
 import dev.factmill.train.RunOptions;
 import dev.factmill.train.Trainer;
@@ -25,7 +24,9 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** One training run, from labelled files to a published model. Closing deletes its scratch files. */
+/**
+ * One training run, from labelled files to a published model. Closing deletes its scratch files.
+ */
 final class TrainingStage implements Closeable {
   private final Recipe.Stage stage;
   private final Storage storage;
@@ -98,7 +99,8 @@ final class TrainingStage implements Closeable {
     for (int i = 0; i < files.size(); i++) {
       List<Path> rejected = List.of(files.get(i).rejectedRows());
       if (files.get(i).rejected() > 0) {
-        String name = "rejected-%s.jsonl".formatted(i < stage.files().size() ? "train-" + (i + 1) : "dev");
+        String name =
+            "rejected-%s.jsonl".formatted(i < stage.files().size() ? "train-" + (i + 1) : "dev");
         storage.write(new Path(model, name), out -> storage.concatenate(rejected, out));
       }
     }

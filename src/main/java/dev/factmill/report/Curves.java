@@ -41,12 +41,15 @@ public record Curves(History history, DevScore kept) {
   /** A row for each step; the dev columns are empty where there was no evaluation. */
   public void writeTable(OutputStream out) throws IOException {
     Map<Long, DevScore> byStep =
-        history.evaluations().stream().collect(Collectors.toMap(DevScore::step, Function.identity()));
+        history.evaluations().stream()
+            .collect(Collectors.toMap(DevScore::step, Function.identity()));
     CSVPrinter csv =
         CSVFormat.DEFAULT
             .builder()
             .setRecordSeparator('\n')
-            .setHeader("step,epoch,learning_rate,loss,gradient_norm,dev_loss,dev_accuracy,dev_macro_f1".split(",", -1))
+            .setHeader(
+                "step,epoch,learning_rate,loss,gradient_norm,dev_loss,dev_accuracy,dev_macro_f1"
+                    .split(",", -1))
             .get()
             .print(new OutputStreamWriter(out, UTF_8));
     for (History.Step step : history.steps()) {
@@ -66,12 +69,19 @@ public record Curves(History history, DevScore kept) {
   public void writePlot(OutputStream out) throws IOException {
     List<Point> loss = meanLosses();
     List<Point> devLoss = dev(DevScore::loss);
-    double highest = Stream.concat(loss.stream(), devLoss.stream()).mapToDouble(Point::value).max().orElse(0);
+    double highest =
+        Stream.concat(loss.stream(), devLoss.stream()).mapToDouble(Point::value).max().orElse(0);
     double top = Math.max(0.2, Math.ceil(highest * 5) / 5);
     List<Panel> panels =
         List.of(
             panel(0, top, "Training loss", loss, "Dev loss", devLoss),
-            panel(1, 1, "Dev accuracy", dev(DevScore::accuracy), "Dev macro F1", dev(DevScore::macroF1)));
+            panel(
+                1,
+                1,
+                "Dev accuracy",
+                dev(DevScore::accuracy),
+                "Dev macro F1",
+                dev(DevScore::macroF1)));
     Plot plot = new Plot(history.steps().size(), kept.step(), Math.round(x(kept.step())), panels);
     new DefaultMustacheFactory("dev/factmill/report")
         .compile("curves.mustache")
@@ -92,7 +102,10 @@ public record Curves(History history, DevScore kept) {
 
   private String points(List<Point> points, double top) {
     return points.stream()
-        .map(p -> String.format(Locale.ROOT, "%.1f,%.1f", x(p.step()), HEIGHT * (1 - p.value() / top)))
+        .map(
+            p ->
+                String.format(
+                    Locale.ROOT, "%.1f,%.1f", x(p.step()), HEIGHT * (1 - p.value() / top)))
         .collect(Collectors.joining(" "));
   }
 
@@ -101,7 +114,9 @@ public record Curves(History history, DevScore kept) {
   }
 
   private List<Point> dev(ToDoubleFunction<DevScore> value) {
-    return history.evaluations().stream().map(dev -> new Point(dev.step(), value.applyAsDouble(dev))).toList();
+    return history.evaluations().stream()
+        .map(dev -> new Point(dev.step(), value.applyAsDouble(dev)))
+        .toList();
   }
 
   /** Single batches are too noisy to read. */
@@ -111,7 +126,13 @@ public record Curves(History history, DevScore kept) {
     List<Point> means = new ArrayList<>();
     for (int from = 0; from < steps.size(); from += span) {
       int to = Math.min(steps.size(), from + span);
-      means.add(new Point(to, steps.subList(from, to).stream().mapToDouble(History.Step::loss).average().orElseThrow()));
+      means.add(
+          new Point(
+              to,
+              steps.subList(from, to).stream()
+                  .mapToDouble(History.Step::loss)
+                  .average()
+                  .orElseThrow()));
     }
     return means;
   }

@@ -33,7 +33,8 @@ final class PageLookup {
     query.add(new TermQuery(new Term(PageDocument.NAME, PageNames.key(name))), Occur.SHOULD);
     Analysers.terms(Analysers.forLanguage(language), title).stream()
         .limit(PageNames.MAX_WORDS)
-        .forEach(word -> query.add(new TermQuery(new Term(PageDocument.TITLE, word)), Occur.SHOULD));
+        .forEach(
+            word -> query.add(new TermQuery(new Term(PageDocument.TITLE, word)), Occur.SHOULD));
     return searcher.search(query.build(), CANDIDATES).stream()
         .map(WikiSearcher.Hit::page)
         .filter(found -> FeverText.title(found.key()).equalsIgnoreCase(title))

@@ -1,11 +1,11 @@
 package dev.factmill.store;
 
-import java.util.ArrayList;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Sparks;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.fs.Path;

@@ -5,10 +5,9 @@ import dev.factmill.base.Progress;
 import dev.factmill.base.Sparks;
 import dev.factmill.train.Saves.Manifest;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.Serializable;
 import java.time.Duration;
-import org.apache.commons.io.function.Uncheck;
-import java.io.InterruptedIOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
@@ -18,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import me.tongfei.progressbar.ProgressBar;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.spark.api.java.JavaRDD;
 import scala.collection.Iterator;
 import scala.reflect.ClassTag;
@@ -85,14 +85,14 @@ final class BarrierJob {
             .toJavaRDD();
     Future<List<Integer>> job = tasks.collectAsync();
     try (ProgressBar bar =
-        Progress.bar("Training", plan.schedule().steps())
-            .startsFrom(done, Duration.ZERO)
-            .build()) {
+        Progress.bar("Training", plan.schedule().steps()).startsFrom(done, Duration.ZERO).build()) {
       while (!hasEnded(job)) {
         saves.status().ifPresent(status -> show(status, bar));
       }
       History history = saves.latest().orElseThrow().history();
-      show(new Saves.Status(history.steps().size(), history.recentLoss(), history.evaluations()), bar);
+      show(
+          new Saves.Status(history.steps().size(), history.recentLoss(), history.evaluations()),
+          bar);
     } finally {
       job.cancel(true);
       Sparks.context().setJobDescription(null);
@@ -112,7 +112,8 @@ final class BarrierJob {
   }
 
   private void show(Saves.Status status, ProgressBar bar) {
-    bar.stepTo(status.step()).setExtraMessage(String.format(Locale.ROOT, "loss %.4f", status.loss()));
+    bar.stepTo(status.step())
+        .setExtraMessage(String.format(Locale.ROOT, "loss %.4f", status.loss()));
     while (evaluationsShown < status.evaluations().size()) {
       say("  " + status.evaluations().get(evaluationsShown++).describe());
     }

@@ -32,7 +32,9 @@ public final class Calibrator {
   private static final double[] TEMPERATURES =
       IntStream.rangeClosed(-32, 64).mapToDouble(step -> Math.pow(2, step / 16.0)).toArray();
 
-  /** An aggregator doubles the cost of a verdict, so its gain must pass a one-sided 5% sign test. */
+  /**
+   * An aggregator doubles the cost of a verdict, so its gain must pass a one-sided 5% sign test.
+   */
   private static final double CRITICAL_Z = 1.64;
 
   private static final double REGULARISATION = 0.01;

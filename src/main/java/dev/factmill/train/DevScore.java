@@ -13,6 +13,11 @@ public record DevScore(long step, double loss, double accuracy, double macroF1)
 
   public String describe() {
     return String.format(
-        Locale.ROOT, "step %,d: dev loss %.4f, accuracy %.4f, macro F1 %.4f", step, loss, accuracy, macroF1);
+        Locale.ROOT,
+        "step %,d: dev loss %.4f, accuracy %.4f, macro F1 %.4f",
+        step,
+        loss,
+        accuracy,
+        macroF1);
   }
 }

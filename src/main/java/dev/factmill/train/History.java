@@ -6,8 +6,11 @@ import java.util.Optional;
 
 /** What a run has done so far. Its worker adds to the lists; every worker has the same numbers. */
 public record History(List<Step> steps, List<DevScore> evaluations) {
-  /** One update of the weights, with the batch's weighted mean loss and its norm before clipping. */
-  public record Step(long step, double epoch, double learningRate, double loss, double gradientNorm) {}
+  /**
+   * One update of the weights, with the batch's weighted mean loss and its norm before clipping.
+   */
+  public record Step(
+      long step, double epoch, double learningRate, double loss, double gradientNorm) {}
 
   static History empty() {
     return new History(new ArrayList<>(), new ArrayList<>());

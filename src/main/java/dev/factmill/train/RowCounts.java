@@ -1,10 +1,10 @@
 package dev.factmill.train;
 
-import java.util.stream.Collectors;
 import dev.factmill.claims.Label;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * The rows of a run.

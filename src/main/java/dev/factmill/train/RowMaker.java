@@ -37,7 +37,8 @@ record RowMaker(DataOptions options, @Nullable RetrieveStage wiki) implements Se
     for (int i = 0; i < claims.size(); i++) {
       Claim claim = claims.get(i);
       GoldEvidence gold = GoldEvidence.of(claim);
-      Fate side = isDevFile ? Fate.DEV : side(gold.source().orElse(GoldEvidence.bare(claim.text())));
+      Fate side =
+          isDevFile ? Fate.DEV : side(gold.source().orElse(GoldEvidence.bare(claim.text())));
       List<Evidence> found = wiki == null ? List.of() : searched.get(i).evidence();
       List<Evidence> evidence = evidence(gold, found, side);
       long key = hash(ClaimJson.write(claim).toString());

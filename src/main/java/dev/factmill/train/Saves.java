@@ -1,9 +1,6 @@
 package dev.factmill.train;
 
 import dev.factmill.base.InputException;
-import java.util.stream.Stream;
-import java.util.Objects;
-import java.util.Locale;
 import dev.factmill.base.Sparks;
 import dev.factmill.model.PairTrainer;
 import dev.factmill.store.LocalCopies;
@@ -12,8 +9,11 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.Files;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.IOConsumer;
 import org.apache.hadoop.fs.FileStatus;
@@ -42,7 +42,8 @@ record Saves(Storage storage, Path folder) implements Serializable {
     List<FileStatus> manifests = storage.list(new Path(folder, "checkpoints"));
     return manifests.isEmpty()
         ? Optional.empty()
-        : Optional.of(storage.readJson(manifests.get(manifests.size() - 1).getPath(), Manifest.class));
+        : Optional.of(
+            storage.readJson(manifests.get(manifests.size() - 1).getPath(), Manifest.class));
   }
 
   /** Makes this the checkpoint, and deletes what it does not name. */
@@ -51,7 +52,8 @@ record Saves(Storage storage, Path folder) implements Serializable {
     String name = String.format(Locale.ROOT, "%012d.json", manifest.history().steps().size());
     storage.write(new Path(folder, "checkpoints/" + name), Storage.json(manifest));
     keepOnly("checkpoints", List.of(name));
-    keepOnly("saved", Stream.of(manifest.state(), manifest.best()).filter(Objects::nonNull).toList());
+    keepOnly(
+        "saved", Stream.of(manifest.state(), manifest.best()).filter(Objects::nonNull).toList());
   }
 
   String saveModel(PairTrainer trainer) throws IOException {

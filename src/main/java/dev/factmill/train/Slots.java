@@ -1,11 +1,11 @@
 package dev.factmill.train;
 
-import java.util.stream.Stream;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Sparks;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.SparkContext;
 
@@ -68,7 +68,9 @@ public final class Slots {
               .formatted(
                   needed,
                   slots,
-                  Sparks.isLocal() ? "cores" : "executors (or raise train.slot-wait if they start slowly)"));
+                  Sparks.isLocal()
+                      ? "cores"
+                      : "executors (or raise train.slot-wait if they start slowly)"));
     }
     return slots;
   }

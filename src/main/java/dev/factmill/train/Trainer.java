@@ -5,33 +5,33 @@ import dev.factmill.base.Fingerprint;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
+import dev.factmill.base.Sparks;
 import dev.factmill.claims.Label;
 import dev.factmill.model.BaseModel;
 import dev.factmill.model.Head;
 import dev.factmill.store.LocalCopies;
 import dev.factmill.store.Storage;
+import dev.factmill.text.Language;
+import dev.factmill.train.Calibrator.Answered;
 import dev.factmill.train.FitOptions.HeadChoice;
+import dev.factmill.verify.Calibration;
 import dev.factmill.verify.Compute;
 import dev.factmill.verify.ConcatInput;
 import dev.factmill.verify.ExecutorMemory;
+import dev.factmill.verify.Verifier;
+import dev.factmill.verify.VerifyStage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkConf;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.storage.StorageLevel;
 import org.jspecify.annotations.Nullable;
-import dev.factmill.base.Sparks;
-import dev.factmill.text.Language;
-import dev.factmill.train.Calibrator.Answered;
-import dev.factmill.verify.Calibration;
-import dev.factmill.verify.Verifier;
-import dev.factmill.verify.VerifyStage;
 
 /** Fine-tunes one base model. The driver fetches and checks it before any long work. */
 public final class Trainer {
@@ -44,7 +44,12 @@ public final class Trainer {
    * @param plannedSteps more than the history has if the run stopped early
    */
   public record Result(
-      Path model, DevScore best, History history, long plannedSteps, boolean newHead, Calibrator.@Nullable Fit calibrated) {}
+      Path model,
+      DevScore best,
+      History history,
+      long plannedSteps,
+      boolean newHead,
+      Calibrator.@Nullable Fit calibrated) {}
 
   private final Settings settings;
   private final FitOptions fit;
@@ -64,8 +69,14 @@ public final class Trainer {
     head = head(baseName);
     input =
         new ConcatInput(
-            ConcatInput.FORMAT, fit.titles(), evidenceFirst(), fit.sentences(), fit.maxTokens(), null);
-    ExecutorMemory.requireRoomToTrain(base.trainingBytes(fit.freezeWordEmbeddings()), new SparkConf());
+            ConcatInput.FORMAT,
+            fit.titles(),
+            evidenceFirst(),
+            fit.sentences(),
+            fit.maxTokens(),
+            null);
+    ExecutorMemory.requireRoomToTrain(
+        base.trainingBytes(fit.freezeWordEmbeddings()), new SparkConf());
     compute = Compute.from(settings);
   }
 
@@ -93,7 +104,8 @@ public final class Trainer {
       saveInput(storage, model, calibrated == null ? null : calibrated.calibration());
     }
     DevScore best = ended.history().best(fit.best()).orElseThrow();
-    return new Result(model, best, ended.history(), plan.schedule().steps(), head.fresh(), calibrated);
+    return new Result(
+        model, best, ended.history(), plan.schedule().steps(), head.fresh(), calibrated);
   }
 
   private void saveInput(Storage storage, Path model, @Nullable Calibration calibration)
@@ -115,7 +127,12 @@ public final class Trainer {
         heldOut
             .rdd()
             .filter(row -> !row.sentences().isEmpty())
-            .map(row -> new Answered(row.key(), row.label(), stage.value().answers(row.claim(), row.sentences())))
+            .map(
+                row ->
+                    new Answered(
+                        row.key(),
+                        row.label(),
+                        stage.value().answers(row.claim(), row.sentences())))
             .persist(StorageLevel.MEMORY_AND_DISK());
     try {
       return Calibrator.fit(answered);
@@ -127,7 +144,12 @@ public final class Trainer {
   /** A kept head's logits stay in their order, under FEVER's names. */
   private Head head(String baseName) {
     List<String> own =
-        base.labels().stream().map(Label::parse).flatMap(Optional::stream).map(Label::text).distinct().toList();
+        base.labels().stream()
+            .map(Label::parse)
+            .flatMap(Optional::stream)
+            .map(Label::text)
+            .distinct()
+            .toList();
     boolean fits = own.size() == Label.values().length && own.size() == base.labels().size();
     if (fit.head() == HeadChoice.KEEP && !fits) {
       throw new InputException(

@@ -121,7 +121,9 @@ public record TrainingRows(Shards train, Shards dev, Shards heldOut, RowCounts c
   private static Iterator<Row> keepOneSide(Iterable<Row> sameClaim) {
     List<Row> rows = StreamSupport.stream(sameClaim.spliterator(), false).toList();
     Fate kept = Collections.min(rows.stream().map(Row::side).toList());
-    return rows.stream().map(row -> row.side() == kept ? row : row.leftOut(Fate.SHARES_CLAIM)).iterator();
+    return rows.stream()
+        .map(row -> row.side() == kept ? row : row.leftOut(Fate.SHARES_CLAIM))
+        .iterator();
   }
 
   private static JavaRDD<Row> cap(JavaRDD<Row> rows, int maxRows) {
@@ -206,7 +208,8 @@ public record TrainingRows(Shards train, Shards dev, Shards heldOut, RowCounts c
         row -> {
           Label label = row._2().label();
           long own = counts.labels().getOrDefault(label, 1L);
-          long start = most * counts.labels().keySet().stream().filter(l -> l.compareTo(label) < 0).count();
+          long start =
+              most * counts.labels().keySet().stream().filter(l -> l.compareTo(label) < 0).count();
           // A label's numbers are consecutive, so their remainders are 0 to own - 1, each once.
           return LongStream.iterate(row._1() % own, n -> n < most, n -> n + own)
               .mapToObj(n -> new Tuple2<>(start + n, row._2()))

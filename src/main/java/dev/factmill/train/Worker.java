@@ -105,7 +105,8 @@ final class Worker {
         evaluate();
       }
       if (writes && hasPassed(STATUS_EVERY, told)) {
-        plan.saves().tell(new Saves.Status(trainer.steps(), history.recentLoss(), history.evaluations()));
+        plan.saves()
+            .tell(new Saves.Status(trainer.steps(), history.recentLoss(), history.evaluations()));
         told = System.nanoTime();
       }
       if (writes && !isOver() && hasPassed(plan.run().checkpointEvery(), saved)) {

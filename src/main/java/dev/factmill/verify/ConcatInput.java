@@ -25,7 +25,12 @@ import org.jspecify.annotations.Nullable;
  * @param calibration of its answers, where rows were held out for that
  */
 public record ConcatInput(
-    int format, boolean titles, boolean evidenceFirst, int sentences, int maxTokens, @Nullable Calibration calibration)
+    int format,
+    boolean titles,
+    boolean evidenceFirst,
+    int sentences,
+    int maxTokens,
+    @Nullable Calibration calibration)
     implements Serializable {
   /** The format that this release writes, and the newest that it reads. */
   public static final int FORMAT = 1;

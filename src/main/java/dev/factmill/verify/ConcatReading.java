@@ -11,7 +11,8 @@ import java.util.stream.Stream;
 record ConcatReading(Claim claim, ConcatInput input) implements Reading {
   /** The joint input, and then each sentence alone, as an aggregator reads them. */
   static List<TextPair> jointAndAlone(String claim, List<Evidence> evidence, ConcatInput input) {
-    return Stream.concat(Stream.of(evidence), evidence.stream().limit(input.sentences()).map(List::of))
+    return Stream.concat(
+            Stream.of(evidence), evidence.stream().limit(input.sentences()).map(List::of))
         .map(sentences -> input.pair(claim, sentences))
         .toList();
   }

@@ -1,6 +1,5 @@
 package dev.factmill.retrieve;
 
-import dev.factmill.store.RemoteDisk;
 import static dev.factmill.cli.Cli.ok;
 import static dev.factmill.cli.Cli.refused;
 import static dev.factmill.cli.Cli.rows;
@@ -10,15 +9,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.Sparks;
 import dev.factmill.cli.Cli;
+import dev.factmill.store.RemoteDisk;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -64,7 +62,9 @@ class RetrievalTest {
   void aMissingOrAlteredShardIsAnErrorNotFewerHits() throws IOException {
     Path wiki = Cli.wiki(Cli.sample("dump.xml", folder), "--shards", 2);
     Path claims = Files.writeString(folder.resolve("claims.txt"), "Denmark");
-    Object[] retrieve = {"retrieve", "--wiki", wiki, "--claims", claims, "--out", folder.resolve("o.jsonl")};
+    Object[] retrieve = {
+      "retrieve", "--wiki", wiki, "--claims", claims, "--out", folder.resolve("o.jsonl")
+    };
     Path file;
     try (Stream<Path> files = Files.walk(wiki)) {
       file = files.filter(path -> path.toString().endsWith(".cfs")).findAny().orElseThrow();

@@ -55,7 +55,15 @@ final class Cluster implements AutoCloseable {
     daemon("master.Master", "--port", port).awaitLine("I have been elected leader");
     for (int worker = 0; worker < 2; worker++) {
       workers.add(
-          daemon("worker.Worker", "--cores", 1, "--memory", "1g", "--work-dir", folder.resolve("work" + worker), url));
+          daemon(
+              "worker.Worker",
+              "--cores",
+              1,
+              "--memory",
+              "1g",
+              "--work-dir",
+              folder.resolve("work" + worker),
+              url));
     }
     for (Started worker : workers) {
       worker.awaitLine("Successfully registered with master");
@@ -96,7 +104,8 @@ final class Cluster implements AutoCloseable {
 
   private Started daemon(String name, Object... options) throws IOException {
     List<Object> words =
-        new ArrayList<>(List.of("org.apache.spark.deploy." + name, "--host", HOST, "--webui-port", 0));
+        new ArrayList<>(
+            List.of("org.apache.spark.deploy." + name, "--host", HOST, "--webui-port", 0));
     words.addAll(List.of(options));
     return launch("spark-class", words);
   }
@@ -112,11 +121,16 @@ final class Cluster implements AutoCloseable {
         .putAll(
             Map.of(
                 // The web pages listen here too.
-                "SPARK_LOCAL_IP", HOST,
-                "SPARK_PUBLIC_DNS", HOST,
-                "SPARK_LOCAL_DIRS", Files.createDirectories(folder.resolve("local")).toString(),
-                "SPARK_DAEMON_MEMORY", "256m",
-                "SPARK_DAEMON_JAVA_OPTS", JVM + " -Dspark.master.rest.enabled=false"));
+                "SPARK_LOCAL_IP",
+                HOST,
+                "SPARK_PUBLIC_DNS",
+                HOST,
+                "SPARK_LOCAL_DIRS",
+                Files.createDirectories(folder.resolve("local")).toString(),
+                "SPARK_DAEMON_MEMORY",
+                "256m",
+                "SPARK_DAEMON_JAVA_OPTS",
+                JVM + " -Dspark.master.rest.enabled=false"));
     Started process = new Started(builder.start(), log);
     started.add(process);
     return process;

@@ -55,8 +55,18 @@ class ClusterIT {
   private static Object[] train(Path out, Object... more) {
     Stream<Object> common =
         Stream.of(
-            "train", "--train", folder.resolve("train.jsonl"), "--dev", folder.resolve("dev.jsonl"),
-            "--base", base, "--out", out, "precision=fp32", "train.batch-size=7", "train.best=last",
+            "train",
+            "--train",
+            folder.resolve("train.jsonl"),
+            "--dev",
+            folder.resolve("dev.jsonl"),
+            "--base",
+            base,
+            "--out",
+            out,
+            "precision=fp32",
+            "train.batch-size=7",
+            "train.best=last",
             "train.learning-rate=0.002");
     return Toy.command(Stream.concat(common, Stream.of(more)).toArray());
   }
@@ -66,9 +76,12 @@ class ClusterIT {
   void twoWorkersWithUnevenShardsGiveOneWorkersWeights(String engine) throws Exception {
     Path one = folder.resolve(engine + "-one");
     Path two = folder.resolve(engine + "-two");
-    var submitted = cluster.submit(List.of(), train(two, "--engine", engine, "--workers", 2, PATIENT));
+    var submitted =
+        cluster.submit(List.of(), train(two, "--engine", engine, "--workers", 2, PATIENT));
     ok(train(one, "--engine", engine, "--workers", 1));
-    assertThat(submitted.exits(0)).contains("Trained 12 steps", "(" + engine).doesNotContain("trying again");
+    assertThat(submitted.exits(0))
+        .contains("Trained 12 steps", "(" + engine)
+        .doesNotContain("trying again");
     assertThat(Toy.distance(two, one)).isLessThan(ROUNDING);
     assertThat(Toy.distance(two, base)).isGreaterThan(50 * ROUNDING);
   }
@@ -102,8 +115,21 @@ class ClusterIT {
   void checkGivesLocalModesVerdicts() throws Exception {
     Path dump = Cli.sample("dump.xml", folder);
     Path claims = Cli.sample("claims.jsonl", folder);
-    List<Object> check = List.of("check", "--dump", dump, "--claims", claims, "--model", base, "--precision", "fp32", "--out");
-    var submitted = cluster.submit(List.of(), Stream.concat(check.stream(), Stream.of(folder.resolve("there"))).toArray());
+    List<Object> check =
+        List.of(
+            "check",
+            "--dump",
+            dump,
+            "--claims",
+            claims,
+            "--model",
+            base,
+            "--precision",
+            "fp32",
+            "--out");
+    var submitted =
+        cluster.submit(
+            List.of(), Stream.concat(check.stream(), Stream.of(folder.resolve("there"))).toArray());
     ok(Stream.concat(check.stream(), Stream.of(folder.resolve("here"))).toArray());
     submitted.exits(0);
 

@@ -1,6 +1,5 @@
 package dev.factmill.train;
 
-import java.util.concurrent.Future;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,7 +7,6 @@ import dev.factmill.base.Json;
 import dev.factmill.claims.Label;
 import java.io.File;
 import java.io.IOException;
-import java.util.TreeMap;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -18,12 +16,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 
 /** A task that a tiny model can learn: one word of the evidence tells the label. */
 final class Toy {
   private static final List<String> TELLING = List.of("lighthouse", "cafe", "1858");
-  private static final List<String> FILLERS = List.of("paul", "emile", "tall", "built", "was", "in", "the");
+  private static final List<String> FILLERS =
+      List.of("paul", "emile", "tall", "built", "was", "in", "the");
 
   private Toy() {}
 
@@ -93,7 +94,8 @@ final class Toy {
     for (var tensor : Json.MAPPER.readTree(file, Long.BYTES, header).properties()) {
       JsonNode span = tensor.getValue().path("data_offsets");
       int start = span.path(0).asInt();
-      ByteBuffer bytes = ByteBuffer.wrap(file, Long.BYTES + header + start, span.path(1).asInt() - start);
+      ByteBuffer bytes =
+          ByteBuffer.wrap(file, Long.BYTES + header + start, span.path(1).asInt() - start);
       tensors.put(tensor.getKey(), bytes.order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer());
     }
     assertThat(tensors).hasSizeGreaterThan(30);

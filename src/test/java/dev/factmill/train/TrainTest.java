@@ -1,7 +1,5 @@
 package dev.factmill.train;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.factmill.store.RemoteDisk;
 import static dev.factmill.cli.Cli.ok;
 import static dev.factmill.cli.Cli.refused;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.Json;
 import dev.factmill.base.Sparks;
 import dev.factmill.cli.Cli;
+import dev.factmill.store.RemoteDisk;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -48,7 +48,19 @@ class TrainTest {
 
   private Object[] train(Object model, Object... more) {
     Stream<Object> common =
-        Stream.of("train", "--train", rows, "--dev", dev, "--base", base, "--out", model, "precision=fp32", "train.batch-size=7", "train.learning-rate=0.01");
+        Stream.of(
+            "train",
+            "--train",
+            rows,
+            "--dev",
+            dev,
+            "--base",
+            base,
+            "--out",
+            model,
+            "precision=fp32",
+            "train.batch-size=7",
+            "train.learning-rate=0.01");
     return Toy.command(Stream.concat(common, Stream.of(more)).toArray());
   }
 
@@ -62,22 +74,30 @@ class TrainTest {
         .contains("Trained 120 steps", "its head", "101 trained on", "40 for dev");
     JsonNode best = Toy.run(out).get("best");
     assertThat(best.get("accuracy").asDouble()).isGreaterThan(0.9);
-    assertThat(config(out).get("id2label")).map(JsonNode::asText).containsExactly("REFUTES", "SUPPORTS", "NOT ENOUGH INFO");
+    assertThat(config(out).get("id2label"))
+        .map(JsonNode::asText)
+        .containsExactly("REFUTES", "SUPPORTS", "NOT ENOUGH INFO");
     assertThat(config(out).get("factmill"))
-        .hasToString("{\"format\":1,\"titles\":true,\"evidence_first\":true,\"sentences\":5,\"max_tokens\":20}");
+        .hasToString(
+            "{\"format\":1,\"titles\":true,\"evidence_first\":true,\"sentences\":5,\"max_tokens\":20}");
 
     Path verdicts = folder.resolve("verdicts.jsonl");
     ok("verify", "--claims", dev, "--model", out, "--precision", "fp32", "--out", verdicts);
     double loss =
         Cli.rows(verdicts).stream()
-            .mapToDouble(row -> -Math.log(row.get("probabilities").get(row.get("label").asText()).asDouble()))
+            .mapToDouble(
+                row ->
+                    -Math.log(row.get("probabilities").get(row.get("label").asText()).asDouble()))
             .average()
             .orElseThrow();
     assertThat(loss).isCloseTo(best.get("loss").asDouble(), within(1e-4));
 
     List<String> table = Files.readAllLines(out.resolve("curves.csv"));
     assertThat(table).hasSize(121).filteredOn(line -> !line.endsWith(",,,")).hasSize(1 + 8);
-    var plot = DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(out.resolve("curves.svg").toFile());
+    var plot =
+        DocumentBuilderFactory.newInstance()
+            .newDocumentBuilder()
+            .parse(out.resolve("curves.svg").toFile());
     assertThat(plot.getElementsByTagName("polyline").getLength()).isEqualTo(4);
     assertThat(out.resolve(".factmill")).isEmptyDirectory();
   }
@@ -87,7 +107,14 @@ class TrainTest {
     Path two = folder.resolve("two");
     Path reseeded = folder.resolve("reseeded");
     ok(train(out, "train.epochs=1", "train.oversample=true"));
-    ok(train(two, "train.epochs=1", "train.oversample=true", "--workers", 2, "train.batch-tokens=16"));
+    ok(
+        train(
+            two,
+            "train.epochs=1",
+            "train.oversample=true",
+            "--workers",
+            2,
+            "train.batch-tokens=16"));
     ok(train(reseeded, "train.epochs=1", "train.oversample=true", "train.seed=1"));
     assertThat(Toy.distance(out, two)).isLessThan(1e-4);
     assertThat(Toy.distance(out, reseeded)).isGreaterThan(1e-2);
@@ -98,7 +125,12 @@ class TrainTest {
     ok(train(out, "train.epochs=10", "train.best=last"));
     Path stopped = folder.resolve("stopped");
     Object[] command =
-        train("remote://" + stopped, "train.epochs=10", "train.best=last", "train.checkpoint-every=0", "train.retries=0");
+        train(
+            "remote://" + stopped,
+            "train.epochs=10",
+            "train.best=last",
+            "train.checkpoint-every=0",
+            "train.retries=0");
     CompletableFuture<String> first = CompletableFuture.supplyAsync(() -> ok(command));
     Toy.awaitCheckpoint(stopped, first);
     Sparks.context().cancelAllJobs();
@@ -112,9 +144,17 @@ class TrainTest {
 
   @Test
   void stopsEarlyAndKeepsTheBestModel() throws IOException {
-    Object[] command = train(out, "train.evaluate-every=2", "train.patience=2", "train.head=new", "train.order=claim-first");
-    command = Stream.concat(Stream.of(command), Stream.of("--set", "train.learning-rate=0")).toArray();
-    assertThat(ok(command)).contains("Trained 6 steps (stopped early)", "a new head", "Kept step 2:");
+    Object[] command =
+        train(
+            out,
+            "train.evaluate-every=2",
+            "train.patience=2",
+            "train.head=new",
+            "train.order=claim-first");
+    command =
+        Stream.concat(Stream.of(command), Stream.of("--set", "train.learning-rate=0")).toArray();
+    assertThat(ok(command))
+        .contains("Trained 6 steps (stopped early)", "a new head", "Kept step 2:");
     assertThat(config(out).at("/id2label/0").asText()).isEqualTo("SUPPORTS");
     assertThat(config(out).at("/factmill/evidence_first").asBoolean(true)).isFalse();
   }
@@ -132,7 +172,9 @@ class TrainTest {
 
   @Test
   void aRecipeRedoesOnlyTheStagesThatChanged() throws IOException {
-    Cli.jsonLines(folder.resolve("pages.jsonl"), "{'id': 'Paul', 'text': 'Paul was built in the tall lighthouse.'}");
+    Cli.jsonLines(
+        folder.resolve("pages.jsonl"),
+        "{'id': 'Paul', 'text': 'Paul was built in the tall lighthouse.'}");
     String text =
         """
         base = ${data}/model
@@ -146,11 +188,15 @@ class TrainTest {
         ]
         """;
     Path recipe = Files.writeString(folder.resolve("recipe.conf"), text);
-    Object[] command = Toy.command("train", "--recipe", recipe, "--out", "remote://" + out, "data=" + folder);
-    assertThat(ok(command)).contains("first: Trained 3 steps", "second: Trained 2 steps from stage first", "141 trained on");
+    Object[] command =
+        Toy.command("train", "--recipe", recipe, "--out", "remote://" + out, "data=" + folder);
+    assertThat(ok(command))
+        .contains(
+            "first: Trained 3 steps", "second: Trained 2 steps from stage first", "141 trained on");
     assertThat(Toy.distance(out, out.resolve("stages/first"))).isZero();
     assertThat(out.resolve("wikis").toFile().list()).hasSize(1);
-    assertThat(Toy.run(out.resolve("stages/first")).at("/rows/fates/HELD_OUT").asInt()).isPositive();
+    assertThat(Toy.run(out.resolve("stages/first")).at("/rows/fates/HELD_OUT").asInt())
+        .isPositive();
 
     Files.writeString(recipe, text.replace("learning-rate = 0 }", "}"));
     assertThat(ok(command)).contains("first: Already trained", "second: Trained");
@@ -161,7 +207,8 @@ class TrainTest {
     assertThat(refused(command)).contains("recipe.conf: 8", "did you mean 'train.max-steps'");
     Files.writeString(recipe, text.replace("second", "First"));
     assertThat(refused(command)).contains("unlike the other stages");
-    Files.writeString(recipe, text.replace("dev = ${data}/dev", "dev = ${data}/absent").replace("= 3", "= 4"));
+    Files.writeString(
+        recipe, text.replace("dev = ${data}/dev", "dev = ${data}/absent").replace("= 3", "= 4"));
     assertThat(refused(command)).contains("absent.jsonl: no such file");
   }
 

@@ -49,20 +49,25 @@ class TrainingRowsTest {
   }
 
   /** With a dev file, that is the training file again. */
-  private static TrainingRows prepare(RetrieveStage search, boolean devFile, Map<String, Object> set, String... lines)
+  private static TrainingRows prepare(
+      RetrieveStage search, boolean devFile, Map<String, Object> set, String... lines)
       throws IOException {
     Settings settings = Settings.defaults().with("train.batch-size", 3);
     for (var setting : set.entrySet()) {
       settings = settings.with("train." + setting.getKey(), setting.getValue());
     }
     Path run = Files.createTempDirectory(folder, "run");
-    var file = ClaimsFile.at(STORAGE, Cli.jsonLines(run.resolve("rows.jsonl"), lines).toString(), settings);
+    var file =
+        ClaimsFile.at(
+            STORAGE, Cli.jsonLines(run.resolve("rows.jsonl"), lines).toString(), settings);
     var work = STORAGE.resolve(run.toString());
     try (StagedClaims train = StagedClaims.stage(file, work, TrainingRows.LABELLED, true);
         StagedClaims dev = StagedClaims.stage(file, work, TrainingRows.LABELLED, true)) {
       DataOptions options = DataOptions.from(settings, search != null, devFile);
       return TrainingRows.prepare(
-          STORAGE, new TrainingRows.Source(List.of(train), devFile ? dev : null, search, options), work);
+          STORAGE,
+          new TrainingRows.Source(List.of(train), devFile ? dev : null, search, options),
+          work);
     }
   }
 
@@ -72,7 +77,9 @@ class TrainingRowsTest {
 
   private static Map<String, List<String>> evidence(Shards shards) throws IOException {
     return all(shards).stream()
-        .collect(Collectors.toMap(Example::claim, e -> e.sentences().stream().map(Evidence::text).toList()));
+        .collect(
+            Collectors.toMap(
+                Example::claim, e -> e.sentences().stream().map(Evidence::text).toList()));
   }
 
   @Test
@@ -90,9 +97,14 @@ class TrainingRowsTest {
             "{'claim': 'The otter is happy.', 'label': 'NOT ENOUGH INFO', 'evidence': [[[1, null, null, null]]]}",
             "{'claim': 'Zzz.', 'label': 'NOT ENOUGH INFO', 'evidence': []}");
     assertThat(rows.counts().fates())
-        .isEqualTo(Map.of(Fate.TRAIN, 4L, Fate.GOLD_MISSED, 2L, Fate.NO_EVIDENCE, 1L, Fate.DEV, 7L));
+        .isEqualTo(
+            Map.of(Fate.TRAIN, 4L, Fate.GOLD_MISSED, 2L, Fate.NO_EVIDENCE, 1L, Fate.DEV, 7L));
     assertThat(evidence(rows.train()))
-        .containsOnlyKeys("Skagen Tower is grey.", "The otter eats fish.", "Skagen Tower is red.", "The otter is happy.");
+        .containsOnlyKeys(
+            "Skagen Tower is grey.",
+            "The otter eats fish.",
+            "Skagen Tower is red.",
+            "The otter is happy.");
     assertThat(evidence(rows.dev())).hasSize(7).containsAllEntriesOf(evidence(rows.train()));
   }
 
@@ -104,7 +116,8 @@ class TrainingRowsTest {
             true,
             Map.of("evidence", "gold-first"),
             "{'claim': 'The otter is a mammal.', 'label': 'REFUTES', 'evidence': [[[1, 2, 'Skagen_Tower', 1]]]}",
-            "{'claim': 'The otter eats fish.', 'label': 'SUPPORTS', 'evidence': ['%s It swims.']}".formatted(OTTER));
+            "{'claim': 'The otter eats fish.', 'label': 'SUPPORTS', 'evidence': ['%s It swims.']}"
+                .formatted(OTTER));
     List<String> retrieved = evidence(rows.dev()).get("The otter is a mammal.");
     assertThat(retrieved).singleElement().asString().startsWith("The otter");
     assertThat(evidence(rows.train()))
@@ -122,7 +135,15 @@ class TrainingRowsTest {
     };
     assertThat(evidence(prepare(wiki, true, Map.of("evidence", "gold"), lines).train()))
         .isEqualTo(
-            Map.of("A.", List.of("Own text."), "B.", List.of(TOWER + " " + BUILT), "C.", List.of(BAND), "A band from London.", List.of(BAND)));
+            Map.of(
+                "A.",
+                List.of("Own text."),
+                "B.",
+                List.of(TOWER + " " + BUILT),
+                "C.",
+                List.of(BAND),
+                "A band from London.",
+                List.of(BAND)));
     assertThatThrownBy(() -> prepare(null, true, Map.of(), lines))
         .isInstanceOf(InputException.class)
         .hasMessageContaining("3 of the 3 NOT ENOUGH INFO training rows have no evidence");
@@ -133,9 +154,13 @@ class TrainingRowsTest {
     String[] lines =
         IntStream.range(0, 300)
             .mapToObj(
-                n -> "{'claim': 'Claim %d', 'page': 'Page %d', 'evidence': 'Text', 'label': 'SUPPORTS'}".formatted(n % 250, n / 3))
+                n ->
+                    "{'claim': 'Claim %d', 'page': 'Page %d', 'evidence': 'Text', 'label': 'SUPPORTS'}"
+                        .formatted(n % 250, n / 3))
             .toArray(String[]::new);
-    TrainingRows rows = prepare(null, false, Map.of("dev-share", 0.2, "held-out-share", 0.2, "max-rows", 50), lines);
+    TrainingRows rows =
+        prepare(
+            null, false, Map.of("dev-share", 0.2, "held-out-share", 0.2, "max-rows", 50), lines);
 
     assertThat(rows.counts().fates())
         .containsOnlyKeys(Fate.DEV, Fate.HELD_OUT, Fate.TRAIN, Fate.SHARES_CLAIM, Fate.OVER_CAP);
@@ -154,14 +179,20 @@ class TrainingRowsTest {
   void anEpochHasEachRowInTurnWhateverTheWorkers() throws IOException {
     String[] lines =
         IntStream.range(0, 14)
-            .mapToObj(n -> "{'claim': 'Claim %d', 'evidence': 'Text', 'label': '%s'}".formatted(n, n < 4 ? "REFUTES" : "SUPPORTS"))
+            .mapToObj(
+                n ->
+                    "{'claim': 'Claim %d', 'evidence': 'Text', 'label': '%s'}"
+                        .formatted(n, n < 4 ? "REFUTES" : "SUPPORTS"))
             .toArray(String[]::new);
     TrainingRows rows = prepare(null, true, Map.of("oversample", true), lines);
     assertThat(rows.counts().epoch()).isEqualTo(20);
     assertThat(rows.counts().classWeight(Label.REFUTES)).isEqualTo(2.5);
 
     List<Example> first = epoch(rows, 1, 0);
-    assertThat(first.stream().collect(Collectors.groupingBy(Example::claim, Collectors.counting())).values())
+    assertThat(
+            first.stream()
+                .collect(Collectors.groupingBy(Example::claim, Collectors.counting()))
+                .values())
         .containsExactlyInAnyOrder(1L, 1L, 1L, 1L, 1L, 1L, 1L, 1L, 1L, 1L, 2L, 2L, 3L, 3L);
     assertThat(epoch(rows, 1, 1)).isNotEqualTo(first).containsExactlyInAnyOrderElementsOf(first);
     assertThat(epoch(rows, 2, 0)).isEqualTo(first);
@@ -185,7 +216,9 @@ class TrainingRowsTest {
   void theRateRisesAndFallsOverTheWholeRun() {
     Settings settings = Settings.defaults().with("train.learning-rate", 1).with("train.epochs", 2);
     Schedule schedule = Schedule.of(FitOptions.from(settings.with("train.warm-up", 0.34)), 7, 3);
-    assertThat(IntStream.rangeClosed(1, 6).mapToDouble(schedule::rate)).containsExactly(0.5, 1.0, 1.0, 0.75, 0.5, 0.25);
-    assertThat(Schedule.of(FitOptions.from(settings.with("train.warm-up", 2)), 7, 3)).isEqualTo(schedule);
+    assertThat(IntStream.rangeClosed(1, 6).mapToDouble(schedule::rate))
+        .containsExactly(0.5, 1.0, 1.0, 0.75, 0.5, 0.25);
+    assertThat(Schedule.of(FitOptions.from(settings.with("train.warm-up", 2)), 7, 3))
+        .isEqualTo(schedule);
   }
 }

@@ -30,8 +30,12 @@ class ConcatInputTest {
   @Test
   void refusesANewerOrIncompleteRecord(@TempDir Path model) throws IOException {
     Files.writeString(model.resolve("config.json"), "{\"factmill\": {\"format\": 2}}");
-    assertThatThrownBy(() -> ConcatInput.savedIn(model)).isInstanceOf(InputException.class).hasMessageContaining("upgrade");
+    assertThatThrownBy(() -> ConcatInput.savedIn(model))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("upgrade");
     Files.writeString(model.resolve("config.json"), "{\"factmill\": {\"format\": 1}}");
-    assertThatThrownBy(() -> ConcatInput.savedIn(model)).isInstanceOf(InputException.class).hasMessageContaining("sentences");
+    assertThatThrownBy(() -> ConcatInput.savedIn(model))
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("sentences");
   }
 }
