@@ -65,7 +65,7 @@ public record Recipe(@Nullable String base, List<Stage> stages) {
       return new Recipe(text(recipe, "base"), stages);
     } catch (ConfigException e) {
       String hint =
-          e instanceof ConfigException.UnresolvedSubstitution && e.getMessage().contains("${data}")
+          e instanceof ConfigException.UnresolvedSubstitution && e.toString().contains("${data}")
               ? "; name the folder of its data sets with --set data=FOLDER"
               : "";
       throw new InputException("bad recipe: " + e.getMessage() + hint, e);

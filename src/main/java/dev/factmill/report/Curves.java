@@ -36,7 +36,7 @@ public record Curves(History history, DevScore kept) {
   /** One curve, whose points are in SVG's form. */
   public record Line(String name, String colour, int legendX, String points) {}
 
-  private record Point(double step, double value) {}
+  private record Point(long step, double value) {}
 
   /** A row for each step; the dev columns are empty where there was no evaluation. */
   public void writeTable(OutputStream out) throws IOException {
@@ -109,8 +109,8 @@ public record Curves(History history, DevScore kept) {
         .collect(Collectors.joining(" "));
   }
 
-  private double x(double step) {
-    return WIDTH * step / history.steps().size();
+  private double x(long step) {
+    return (double) WIDTH * step / history.steps().size();
   }
 
   private List<Point> dev(ToDoubleFunction<DevScore> value) {

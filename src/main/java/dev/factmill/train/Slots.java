@@ -64,7 +64,7 @@ public final class Slots {
     }
     if (slots < needed) {
       throw new InputException(
-          ("training needs %d task slots at once, and Spark has %d; lower --workers, or add %s")
+          "training needs %d task slots at once, and Spark has %d; lower --workers, or add %s"
               .formatted(
                   needed,
                   slots,

@@ -166,7 +166,7 @@ public final class Trainer {
       case CLAIM_FIRST -> false;
       case EVIDENCE_FIRST -> true;
       case AUTO ->
-          ConcatInput.savedIn(base.files().get(0).getParent())
+          ConcatInput.savedIn(Objects.requireNonNull(base.files().get(0).getParent()))
               .map(ConcatInput::evidenceFirst)
               .orElse(base.labels().stream().anyMatch("entailment"::equalsIgnoreCase));
     };

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.Json;
-import dev.factmill.claims.Label;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -22,6 +21,7 @@ import java.util.stream.Stream;
 
 /** A task that a tiny model can learn: one word of the evidence tells the label. */
 final class Toy {
+  private static final List<String> LABELS = List.of("SUPPORTS", "REFUTES", "NOT ENOUGH INFO");
   private static final List<String> TELLING = List.of("lighthouse", "cafe", "1858");
   private static final List<String> FILLERS =
       List.of("paul", "emile", "tall", "built", "was", "in", "the");
@@ -40,7 +40,7 @@ final class Toy {
                   Map.of(
                       "claim", words(random, 4),
                       "evidence", words(random, random.nextInt(3)) + " " + TELLING.get(label),
-                      "label", Label.values()[label].text()))));
+                      "label", LABELS.get(label)))));
     }
     return Files.write(file, lines);
   }
