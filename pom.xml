@@ -499,6 +499,7 @@
       <!-- Error Prone on all code; NullAway on the product's. -->
       <id>lint</id>
       <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
         <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.factmill</errorprone>
         <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Mixin,picocli.CommandLine.Spec</nullaway>
       </properties>
@@ -508,7 +509,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <showWarnings>true</showWarnings>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-path,-classfile</arg>

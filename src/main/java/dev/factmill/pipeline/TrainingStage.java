@@ -31,7 +31,7 @@ final class TrainingStage implements Closeable {
   private final Recipe.Stage stage;
   private final Storage storage;
   private final ModelFolder folder;
-  private final DataOptions data;
+  private final boolean hasWiki;
   private final List<StagedClaims> files = new ArrayList<>();
 
   /** Refuses bad settings. */
@@ -39,7 +39,8 @@ final class TrainingStage implements Closeable {
     this.stage = stage;
     this.storage = folder.storage();
     this.folder = folder;
-    data = DataOptions.from(stage.settings(), hasWiki, stage.dev() != null);
+    this.hasWiki = hasWiki;
+    dataOptions(0);
     FitOptions.from(stage.settings());
     RunOptions.from(stage.settings());
   }
@@ -62,7 +63,9 @@ final class TrainingStage implements Closeable {
       throws IOException {
     int trainingFiles = stage.files().size();
     StagedClaims dev = stage.dev() == null ? null : files.get(trainingFiles);
-    var source = new TrainingRows.Source(files.subList(0, trainingFiles), dev, wiki, data);
+    List<StagedClaims> train = files.subList(0, trainingFiles);
+    DataOptions data = dataOptions(train.stream().mapToLong(StagedClaims::claims).sum());
+    var source = new TrainingRows.Source(train, dev, wiki, data);
     String inputs = Fingerprint.of(source.fingerprint(), trainer.fingerprint());
     Optional<Run> finished = folder.finished(inputs);
     if (finished.isPresent()) {
@@ -104,6 +107,10 @@ final class TrainingStage implements Closeable {
         storage.write(new Path(model, name), out -> storage.concatenate(rejected, out));
       }
     }
+  }
+
+  private DataOptions dataOptions(long rows) {
+    return DataOptions.from(stage.settings(), hasWiki, stage.dev() != null, rows);
   }
 
   private List<String> fileNames() {

@@ -67,7 +67,7 @@ final class SentenceRanker {
       Page page = hit.page();
       Set<String> title = terms(PageTitles.readable(page.key()));
       Set<String> name = terms(PageTitles.unqualified(page.key()));
-      double titleNamed = share(name.stream().filter(claim.weights()::containsKey).count(), name.size());
+      double titleNamed = share((double) name.stream().filter(claim.weights()::containsKey).count(), name.size());
       double inTitle = claim.rarityOf(title::contains);
       for (Sentence sentence : page.sentences()) {
         Set<String> words = terms(sentence.text());

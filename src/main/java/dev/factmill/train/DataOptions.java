@@ -27,7 +27,10 @@ public record DataOptions(
     GOLD
   }
 
-  public static DataOptions from(Settings settings, boolean hasWiki, boolean hasDevFile) {
+  private static final double AUTO_HELD_OUT_SHARE = 0.05;
+
+  /** The options for training files of so many rows. */
+  public static DataOptions from(Settings settings, boolean hasWiki, boolean hasDevFile, long rows) {
     EvidenceMode evidence = settings.choice("train.evidence", EvidenceMode.class);
     if (evidence == EvidenceMode.AUTO) {
       evidence = hasWiki ? EvidenceMode.RETRIEVED : EvidenceMode.GOLD;
@@ -40,10 +43,18 @@ public record DataOptions(
     return new DataOptions(
         evidence,
         hasDevFile ? 0 : settings.number("train.dev-share", 0.001, 0.5),
-        settings.number("train.held-out-share", 0, 0.4),
+        heldOutShare(settings, rows),
         settings.integer("train.max-rows", 0, Integer.MAX_VALUE),
         settings.flag("train.oversample"),
         settings.integer("train.batch-size", 1, 4096),
         settings.integer("train.seed", 0, Integer.MAX_VALUE));
+  }
+
+  /** By default, no rows are spent on a calibration for which they would be too few. */
+  private static double heldOutShare(Settings settings, long rows) {
+    if (!settings.text("train.held-out-share").equals("auto")) {
+      return settings.number("train.held-out-share", 0, 0.4);
+    }
+    return rows * AUTO_HELD_OUT_SHARE < 2 * Calibrator.MIN_ROWS ? 0 : AUTO_HELD_OUT_SHARE;
   }
 }

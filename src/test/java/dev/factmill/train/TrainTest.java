@@ -69,6 +69,25 @@ class TrainTest {
   }
 
   @Test
+  void manyRowsCalibrateTheModelAndVerifyAppliesThat() throws IOException {
+    Toy.write(rows, 2000, 1);
+    assertThat(ok(train(out, "train.max-steps=60"))).contains("Calibrated on");
+    JsonNode fit = Toy.run(out).get("calibrated");
+    assertThat(config(out).at("/factmill/calibration")).isEqualTo(fit.get("calibration"));
+    // Dev is drawn like the held-out rows, and was evaluated before calibration.
+    assertThat(verifiedDevLoss()).isLessThan(Toy.run(out).at("/best/loss").asDouble() - 1e-3);
+  }
+
+  private double verifiedDevLoss() throws IOException {
+    Path verdicts = folder.resolve("verdicts.jsonl");
+    ok("verify", "--claims", dev, "--model", out, "--precision", "fp32", "--out", verdicts);
+    return Cli.rows(verdicts).stream()
+        .mapToDouble(row -> -Math.log(row.get("probabilities").get(row.get("label").asText()).asDouble()))
+        .average()
+        .orElseThrow();
+  }
+
+  @Test
   void learnsAndThenVerifiesAsItWasEvaluated() throws Exception {
     assertThat(ok(train(out, "train.epochs=8", "train.best=loss", "train.max-tokens=20")))
         .contains("Trained 120 steps", "its head", "101 trained on", "40 for dev");
@@ -81,16 +100,7 @@ class TrainTest {
         .hasToString(
             "{\"format\":1,\"titles\":true,\"evidence_first\":true,\"sentences\":5,\"max_tokens\":20}");
 
-    Path verdicts = folder.resolve("verdicts.jsonl");
-    ok("verify", "--claims", dev, "--model", out, "--precision", "fp32", "--out", verdicts);
-    double loss =
-        Cli.rows(verdicts).stream()
-            .mapToDouble(
-                row ->
-                    -Math.log(row.get("probabilities").get(row.get("label").asText()).asDouble()))
-            .average()
-            .orElseThrow();
-    assertThat(loss).isCloseTo(best.get("loss").asDouble(), within(1e-4));
+    assertThat(verifiedDevLoss()).isCloseTo(best.get("loss").asDouble(), within(1e-4));
 
     List<String> table = Files.readAllLines(out.resolve("curves.csv"));
     assertThat(table).hasSize(121).filteredOn(line -> !line.endsWith(",,,")).hasSize(1 + 8);

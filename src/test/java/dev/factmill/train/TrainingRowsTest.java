@@ -63,7 +63,7 @@ class TrainingRowsTest {
     var work = STORAGE.resolve(run.toString());
     try (StagedClaims train = StagedClaims.stage(file, work, TrainingRows.LABELLED, true);
         StagedClaims dev = StagedClaims.stage(file, work, TrainingRows.LABELLED, true)) {
-      DataOptions options = DataOptions.from(settings, search != null, devFile);
+      DataOptions options = DataOptions.from(settings, search != null, devFile, 0);
       return TrainingRows.prepare(
           STORAGE,
           new TrainingRows.Source(List.of(train), devFile ? dev : null, search, options),

@@ -40,7 +40,8 @@ final class CsvCells implements Cells {
   static CsvCells open(RowFile file) throws IOException {
     char best = SEPARATORS.charAt(0);
     int widest = 0;
-    for (char separator : SEPARATORS.toCharArray()) {
+    for (int i = 0; i < SEPARATORS.length(); i++) {
+ char separator = SEPARATORS.charAt(i);
       int width = headerWidth(file, separator);
       if (width > widest) {
         widest = width;
