@@ -30,6 +30,8 @@
     <opennlp.models.version>1.3.0</opennlp.models.version>
     <!-- Whose native libraries go into the jar. -->
     <natives>linux-x86_64</natives>
+    <!-- ND4J's build with oneDNN, which picks its kernels at run time and so runs on any x86-64. -->
+    <nd4j.build>-onednn</nd4j.build>
     <nd4j.cpu.scope>compile</nd4j.cpu.scope>
     <!-- Tests tagged "reference" need public data sets and real checkpoints. -->
     <groups/>
@@ -157,7 +159,7 @@
       <groupId>org.nd4j</groupId>
       <artifactId>nd4j-native</artifactId>
       <version>${nd4j.version}</version>
-      <classifier>${natives}</classifier>
+      <classifier>${natives}${nd4j.build}</classifier>
       <scope>${nd4j.cpu.scope}</scope>
       <exclusions>
         <exclusion>
@@ -383,6 +385,7 @@
       </activation>
       <properties>
         <natives>macosx-arm64</natives>
+        <nd4j.build/>
       </properties>
     </profile>
     <profile>

@@ -20,7 +20,7 @@ record Backend(int threads, Device device) {
   static {
     JavaCpp.liftMemoryLimits();
     System.getProperties().putIfAbsent(ND4JSystemProperties.LOG_INITIALIZATION, "false");
-    // It would advise its AVX build, but OpenBLAS does the work, and picks its own kernels.
+    // It would advise its AVX build, but oneDNN does the work, and picks its own kernels.
     System.getProperties().putIfAbsent(ND4JSystemProperties.ND4J_IGNORE_AVX, "true");
   }
 
@@ -29,8 +29,8 @@ record Backend(int threads, Device device) {
       requireGpu();
     }
     Nd4j.getMemoryManager().togglePeriodicGc(false);
-    // Matrix products get the cores. ND4J's own threads spin as they wait, and so do OpenBLAS's:
-    // on a busy machine, the two pools together were three times slower than one.
+    // Matrix products get the cores. ND4J's own threads spin as they wait, and so do theirs: on a
+    // busy machine, two pools together were three times slower than one.
     Nd4j.getEnvironment().setMaxThreads(1);
     Nd4j.getEnvironment().setMaxMasterThreads(1);
     // Made now, since its making would later hand OpenBLAS every core.
@@ -42,7 +42,7 @@ record Backend(int threads, Device device) {
   /** CUDA keeps its device, and OpenMP its number of threads, for each calling thread. */
   void bindThread() {
     if (!device.isCuda()) {
-      nativeOps().setOmpNumThreads(1);
+      nativeOps().setOmpNumThreads(threads);
     } else if (nativeOps().getDevice() != device.index()) {
       Nd4j.getAffinityManager().unsafeSetDevice(device.index());
     }

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.FloatPointer;
@@ -39,7 +38,7 @@ final class Buffers extends AbstractMemoryMgr {
   }
 
   private final List<Slab> free = new ArrayList<>();
-  private final Map<INDArray, Slab> lent = new IdentityHashMap<>();
+  private final IdentityHashMap<INDArray, Slab> lent = new IdentityHashMap<>();
 
   @Override
   public INDArray allocate(boolean detached, LongShapeDescriptor descriptor) {
