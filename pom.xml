@@ -132,6 +132,11 @@
       <version>${nd4j.version}</version>
       <scope>${nd4j.cpu.scope}</scope>
       <exclusions>
+        <!-- Its generic native build; the one that we want is named below. -->
+        <exclusion>
+          <groupId>org.nd4j</groupId>
+          <artifactId>nd4j-native</artifactId>
+        </exclusion>
         <!-- It runs on libtorch's JavaCPP and OpenBLAS. -->
         <exclusion>
           <groupId>org.bytedeco</groupId>
