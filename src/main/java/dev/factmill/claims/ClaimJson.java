@@ -62,7 +62,7 @@ public final class ClaimJson {
     if (retrievedSheet) {
       columns.properties().removeIf(column -> ClaimSheet.isEvidenceColumn(column.getKey()));
     }
-    boolean ours = retrievedSheet || row.has("predicted_evidence") || row.has("predicted_label");
+    boolean ours = retrievedSheet || (row.path("predicted_evidence").isArray() && row.path("sentences").isArray());
     keepClashing(columns, "claim");
     for (String field : ADDED_FIELDS.fieldNames()) {
       if (ours) {
@@ -75,7 +75,7 @@ public final class ClaimJson {
         ours && row.hasNonNull("snapshot") && row.hasNonNull("wiki_language")
             ? new Origin(row.get("snapshot").asInt(), row.get("wiki_language").asText())
             : null;
-    Verdict verdict = verdict(row, row.path("predicted_label"));
+    Verdict verdict = ours ? verdict(row, row.path("predicted_label")) : null;
     return new Claim(id, text, GivenEvidence.in(row, ours), origin, verdict, columns);
   }
 

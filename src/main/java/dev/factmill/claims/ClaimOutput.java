@@ -12,7 +12,9 @@ import java.io.OutputStream;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.types.StructField;
@@ -21,6 +23,8 @@ import org.apache.spark.sql.types.StructType;
 /** Joins the parts of a job into one output, in input order. The driver holds one part at a time. */
 public final class ClaimOutput {
   private static final int PARTS_PER_PARQUET_FILE = 256;
+
+  private static final String EMPTY_TEXT = "(?<=[:,\\[])\"\"(?=[,}\\]])";
 
   private ClaimOutput() {}
 
@@ -66,7 +70,9 @@ public final class ClaimOutput {
                 .map(ClaimOutput::parquetRow)
                 .rdd(),
             Encoders.STRING());
-    StructType schema = schema(spark.read().json(rows).schema());
+    // Spark would infer a number from 2020 and "", and then refuse the empty text.
+    Column filled = functions.regexp_replace(rows.col("value"), EMPTY_TEXT, "\"x\"");
+    StructType schema = schema(spark.read().json(rows.select(filled).as(Encoders.STRING())).schema());
     spark.read().schema(schema).option("mode", "FAILFAST").json(rows).write().parquet(target.toString());
   }
 

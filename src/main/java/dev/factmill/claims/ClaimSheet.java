@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Claims laid flat for a spreadsheet: the user's columns, verdict, confidence, then text, page and
@@ -29,6 +30,10 @@ final class ClaimSheet {
     return "page_" + n;
   }
 
+  static String lineColumn(int n) {
+    return "line_" + n;
+  }
+
   static String linkColumn(int n) {
     return "link_" + n;
   }
@@ -40,14 +45,14 @@ final class ClaimSheet {
 
   /** Whether a column of such a row holds a part of a sentence. */
   static boolean isEvidenceColumn(String name) {
-    return name.matches("(evidence|page|link)_\\d+");
+    return name.matches("(evidence|page|link|line)_\\d+");
   }
 
   void makeRoomFor(Claim claim) {
     claim.columns().fieldNames().forEachRemaining(userColumns::add);
     hasVerdicts |= claim.verdict() != null;
     sentences = Math.max(sentences, claim.evidence().size());
-    if (4 + userColumns.size() + 3 * sentences > MAX_COLUMNS) {
+    if (4 + userColumns.size() + 4 * sentences > MAX_COLUMNS) {
       throw new InputException("a sheet holds " + MAX_COLUMNS + " columns; write .jsonl instead");
     }
   }
@@ -59,6 +64,7 @@ final class ClaimSheet {
       added.addAll(List.of(textColumn(n), pageColumn(n), linkColumn(n)));
     }
     if (!hasVerdicts) {
+      IntStream.rangeClosed(1, sentences).forEach(n -> added.add(lineColumn(n)));
       added.addAll(List.of("snapshot", "wiki_language"));
     }
     List<String> header = new ArrayList<>(List.of("id", "claim"));
@@ -90,6 +96,9 @@ final class ClaimSheet {
       }
     }
     if (verdict == null && claim.origin() != null) {
+      for (int i = 0; i < sentences; i++) {
+        cells.add(i < claim.evidence().size() ? claim.evidence().get(i).line() : null);
+      }
       cells.add(claim.origin().snapshot()).add(claim.origin().language());
     }
     return cells.valueStream().toList();

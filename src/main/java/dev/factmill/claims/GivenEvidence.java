@@ -10,7 +10,7 @@ import org.apache.commons.lang3.math.NumberUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The evidence text that a row brings, in each of the layouts of {@code data-schema/claims.md}. */
-final class GivenEvidence {
+public final class GivenEvidence {
   private GivenEvidence() {}
 
   /**
@@ -34,8 +34,18 @@ final class GivenEvidence {
     return listed(evidence.isArray() ? evidence : row.arrayNode().add(evidence), row);
   }
 
+  /** The page, or the list of pages, that a row's evidence is from. */
+  public static JsonNode pages(ObjectNode row) {
+    return Columns.value(row, "entity", "page", "wikipedia_page", "title");
+  }
+
+  /** A spreadsheet holds FEVER's groups of pointers as JSON in one cell. */
+  public static boolean isPointersInACell(JsonNode value) {
+    return value.isTextual() && value.asText().startsWith("[[[");
+  }
+
   private static @Nullable List<Evidence> listed(JsonNode items, ObjectNode row) {
-    JsonNode pages = Columns.value(row, "entity", "page", "wikipedia_page", "title");
+    JsonNode pages = pages(row);
     List<Evidence> sentences = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
       JsonNode item = items.get(i);
@@ -47,7 +57,7 @@ final class GivenEvidence {
         }
         JsonNode ownPage = Columns.value(fields, "page", "article", "title");
         add(sentences, text, ownPage.isMissingNode() ? page : ownPage, fields.path("line"), fields);
-      } else if (item.isNull() || (item.isTextual() && !item.asText().startsWith("[[["))) {
+      } else if (item.isNull() || (item.isTextual() && !isPointersInACell(item))) {
         JsonNode none = MissingNode.getInstance();
         add(sentences, item, page, items.size() == 1 ? Columns.value(row, "line") : none, none);
       } else {
@@ -64,7 +74,7 @@ final class GivenEvidence {
           sentences,
           row.get(ClaimSheet.textColumn(n)),
           row.path(ClaimSheet.pageColumn(n)),
-          MissingNode.getInstance(),
+          row.path(ClaimSheet.lineColumn(n)),
           row.objectNode().set("url", row.get(ClaimSheet.linkColumn(n))));
     }
     return sentences;

@@ -7,6 +7,7 @@ import org.apache.spark.api.java.JavaRDD;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Json;
 import dev.factmill.claims.rows.BadRow;
+import dev.factmill.claims.rows.Columns;
 import dev.factmill.claims.rows.RawRow;
 import dev.factmill.claims.rows.RowFile;
 import dev.factmill.claims.rows.RowReader;
@@ -125,9 +126,11 @@ public final class StagedClaims implements Closeable {
   private void readAll(Requirement requirement, boolean strict) throws IOException {
     try (RowReader reader = file.open();
         OutputStream rejections = file.storage().create(rejectedRows())) {
+      List<String> claimColumns = file.keyColumns();
       for (RawRow row = reader.next(); row != null; row = reader.next()) {
         try {
-          Claim claim = ClaimJson.read(row.readable(), claims + rejected, file.keyColumns());
+          Claim claim = ClaimJson.read(row.readable(), claims + rejected, claimColumns);
+          claimColumns = namesUpToBest(claimColumns, row.fields());
           requirement.check(claim);
           accept(claim);
         } catch (BadRow e) {
@@ -147,6 +150,15 @@ public final class StagedClaims implements Closeable {
       throw file.fault("the file holds no claims");
     }
     cutChunk();
+  }
+
+  /** Once a row has a "claim", a later row's "text" is something else, such as its source. */
+  private static List<String> namesUpToBest(List<String> names, ObjectNode row) {
+    int best = 0;
+    while (Columns.find(row, names.subList(best, best + 1)).isEmpty()) {
+      best++;
+    }
+    return List.copyOf(names.subList(0, best + 1));
   }
 
   private void accept(Claim claim) throws IOException {

@@ -9,7 +9,9 @@ import java.io.PrintWriter;
 import java.net.URI;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.logging.log4j.core.config.Configurator;
+import java.net.URL;
+import org.apache.logging.log4j.core.LoggerContext;
+import org.apache.spark.SparkContext;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -112,7 +114,10 @@ public final class Factmill {
   /** A logging configuration that the user names stands. */
   private static void quietenSpark() {
     if (System.getProperty(LOG_CONFIGURATION) == null) {
-      Configurator.reconfigure(URI.create("classpath:dev/factmill/log4j2.properties"));
+      // spark-submit has started logging already, in a context that belongs to Spark's classes.
+      URL ours = Objects.requireNonNull(Factmill.class.getResource("/dev/factmill/log4j2.properties"));
+      LoggerContext.getContext(SparkContext.class.getClassLoader(), false, null)
+          .setConfigLocation(URI.create(ours.toString()));
     }
   }
 }

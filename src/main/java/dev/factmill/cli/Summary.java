@@ -62,6 +62,9 @@ record Summary(PrintWriter out) {
   }
 
   void ran(ClaimRun run) {
+    if (run.searched() != null) {
+      line("Searched %s", run.searched());
+    }
     if (run.counts() != null) {
       counts(run.counts());
     }

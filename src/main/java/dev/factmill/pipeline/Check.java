@@ -88,7 +88,7 @@ public final class Check {
               verifier.stage(storage, claims.folder()));
       ClaimRun labelled =
           ClaimRun.of(storage, claims, stages, verdicts, rejected, "Labelling claims");
-      retireVerdictsOtherThan(names);
+      retireVerdictsOtherThan(names, file);
 
       Digest digest =
           Digest.of(ClaimsFile.ofVerdicts(storage, verdicts.get(0).path().toString()), scoring);
@@ -108,12 +108,15 @@ public final class Check {
   }
 
   /** Verdicts on an earlier claims file, in another format, would pass for this run's. */
-  private void retireVerdictsOtherThan(List<String> names) throws IOException {
+  private void retireVerdictsOtherThan(List<String> names, RowFile claims) throws IOException {
     List<String> all = new ArrayList<>(List.of(JSONL, PARQUET));
     SHEETS.forEach(extension -> all.add(PARQUET + "." + extension));
     all.removeAll(names);
     for (String name : all) {
-      Output.retire(storage, new Path(folder, name), COMMAND);
+      Path path = new Path(folder, name);
+      if (!Output.overlap(path, claims.path())) {
+        Output.retire(storage, path, COMMAND);
+      }
     }
   }
 

@@ -6,6 +6,7 @@ import dev.factmill.claims.ClaimOutput;
 import dev.factmill.claims.ClaimStage;
 import dev.factmill.claims.StagedClaims;
 import dev.factmill.claims.rows.OutputFormat;
+import dev.factmill.retrieve.RetrieveStage;
 import dev.factmill.store.Output;
 import dev.factmill.store.Storage;
 import java.io.IOException;
@@ -16,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * What became of a claims file.
  *
+ * @param searched what the wiki holds, if one was searched
  * @param counts null if the outputs were already current, and nothing was run
  * @param rejectedRows where the rejected rows are, if there are any
  */
 public record ClaimRun(
+    @Nullable String searched,
     List<Path> outputs,
     long claims,
     @Nullable ClaimCounts counts,
@@ -56,6 +59,7 @@ public record ClaimRun(
       counts = result.counts();
     }
     List<Path> paths = outputs.stream().map(Output::path).toList();
-    return new ClaimRun(paths, claims.claims(), counts, claims.rejected(), rejectedRows.path());
+    String searched = stages.get(0) instanceof RetrieveStage search ? search.snapshot().corpus().describe() : null;
+    return new ClaimRun(searched, paths, claims.claims(), counts, claims.rejected(), rejectedRows.path());
   }
 }

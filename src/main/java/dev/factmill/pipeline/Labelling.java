@@ -78,9 +78,10 @@ public final class Labelling {
       throws IOException {
     OutputFormat format = OutputFormat.of(out);
     Output.requireApart(out, file.path());
+    Path rejectedRows = Storage.child(out.getParent(), out.getName() + ".rejected.jsonl");
     boolean overwrite = settings.flag("overwrite");
     try (Output output = Output.at(storage, out, command, overwrite);
-        Output rejected = Output.at(storage, out.suffix(".rejected.jsonl"), command, overwrite);
+        Output rejected = Output.at(storage, rejectedRows, command, overwrite);
         StagedClaims claims =
             StagedClaims.stage(file, output.workFolder(), requirement, settings.flag("claims.strict"))) {
       format.requireRoomFor(claims.claims(), out);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Json;
+import dev.factmill.claims.GivenEvidence;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.Columns;
@@ -40,7 +41,7 @@ public record Gold(Label label, @Nullable List<List<Pointer>> groups) implements
   }
 
   private static @Nullable List<List<Pointer>> groups(JsonNode cell) throws BadRow {
-    JsonNode evidence = cell.isTextual() && cell.asText().startsWith("[[[") ? parse(cell) : cell;
+    JsonNode evidence = GivenEvidence.isPointersInACell(cell) ? parse(cell) : cell;
     if (!evidence.isArray() || !evidence.valueStream().allMatch(Gold::isGroup)) {
       return null;
     }
@@ -59,7 +60,6 @@ public record Gold(Label label, @Nullable List<List<Pointer>> groups) implements
     return group.isArray() && group.valueStream().allMatch(JsonNode::isArray);
   }
 
-  /** A spreadsheet holds the groups as JSON in one cell. */
   private static JsonNode parse(JsonNode cell) throws BadRow {
     try {
       return Json.MAPPER.readTree(cell.asText());

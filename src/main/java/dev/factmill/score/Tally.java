@@ -34,7 +34,14 @@ public final class Tally implements Serializable {
 
   /** The tally of a verdict row that has a {@link #goldLabel}. */
   public static Tally ofLabelled(ObjectNode row, int maxEvidence) throws BadRow {
-    return of(Gold.read(row), Prediction.read(row), maxEvidence);
+    Gold gold;
+    try {
+      gold = Gold.read(row);
+    } catch (BadRow notPointers) {
+      // Nobody asked for these columns to be scored, so they may hold anything.
+      gold = new Gold(goldLabel(row).orElseThrow(), null);
+    }
+    return of(gold, Prediction.read(row), maxEvidence);
   }
 
   /** The tally of claims that point to no evidence, from their counts by gold and predicted label. */
@@ -62,7 +69,7 @@ public final class Tally implements Serializable {
     tally.claims = 1;
     tally.confusion[gold.label().ordinal()][prediction.label().ordinal()] = 1;
     tally.strictlyRight = gold.label() == prediction.label() && (covered || !isVerifiable) ? 1 : 0;
-    if (isVerifiable) {
+    if (isVerifiable && gold.groups() != null) {
       long inGold = offered.stream().filter(p -> groups.stream().anyMatch(g -> g.contains(p))).count();
       tally.verifiable = 1;
       tally.precisionSum = offered.isEmpty() ? 1 : (double) inGold / offered.size();

@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedInputStream;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -35,12 +36,14 @@ public final class Output implements Closeable {
   private final Storage storage;
   private final Path path;
   private final String command;
+  private final boolean overwrite;
   private final Optional<Version> earlier;
 
-  private Output(Storage storage, Path path, String command) throws IOException {
+  private Output(Storage storage, Path path, String command, boolean overwrite) throws IOException {
     this.storage = storage;
     this.path = path;
     this.command = command;
+    this.overwrite = overwrite;
     earlier = ownVersion();
   }
 
@@ -51,10 +54,8 @@ public final class Output implements Closeable {
       throw new InputException(Storage.show(path) + " cannot be an output");
     }
     storage.makeFolder(path.getParent());
-    Output output = new Output(storage, path, command);
-    if (output.earlier.isEmpty() && storage.exists(path)) {
-      output.requireReplaceable(overwrite);
-    }
+    Output output = new Output(storage, path, command, overwrite);
+    output.requireReplaceable(output.earlier);
     storage.makeFolder(output.workFolder());
     return output;
   }
@@ -69,13 +70,23 @@ public final class Output implements Closeable {
 
   /** Refuses to write over, or into, something that the command reads. */
   public static void requireApart(Path output, Path input) {
-    for (Path part = output; part != null; part = part.getParent()) {
-      if (part.equals(input)) {
-        throw new InputException(
-            "%s would overwrite the input %s; name another output"
-                .formatted(Storage.show(output), Storage.show(input)));
-      }
+    if (overlap(output, input)) {
+      throw new InputException(
+          "%s would overwrite the input %s; name another output"
+              .formatted(Storage.show(output), Storage.show(input)));
     }
+  }
+
+  /** Whether one path is, or lies in, the other. */
+  public static boolean overlap(Path one, Path other) {
+    return real(one).startsWith(real(other)) || real(other).startsWith(real(one));
+  }
+
+  private static String real(Path path) {
+    return (Storage.isLocal(path)
+            ? Uncheck.get(() -> Storage.local(path).toFile().getCanonicalPath())
+            : path.toString())
+        + "/";
   }
 
   /** A hidden folder for unfinished work. It outlasts a failed run, and goes with a commit. */
@@ -92,6 +103,8 @@ public final class Output implements Closeable {
     Path drafted = new Path(workFolder(), "draft-" + UUID.randomUUID());
     try {
       draft.writeAt(drafted);
+      // The user may have saved something there during a long run.
+      requireReplaceable(ownVersion());
       // The receipt names both versions, so a kill on either side of the move leaves one of ours.
       List<Version> versions = new ArrayList<>(List.of(new Version(content(drafted), inputs)));
       earlier.ifPresent(versions::add);
@@ -117,14 +130,17 @@ public final class Output implements Closeable {
 
   /** Deletes the command's own earlier output, which this run has no successor for. */
   public static void retire(Storage storage, Path path, String command) throws IOException {
-    Output output = new Output(storage, path, command);
+    Output output = new Output(storage, path, command, false);
     if (output.earlier.isPresent()) {
       storage.delete(path);
       storage.delete(output.receipt());
     }
   }
 
-  private void requireReplaceable(boolean overwrite) throws IOException {
+  private void requireReplaceable(Optional<Version> own) throws IOException {
+    if (own.isPresent() || !storage.exists(path)) {
+      return;
+    }
     FileStatus status = storage.status(path);
     List<FileStatus> files =
         status.isDirectory() ? List.of(storage.fileSystem(path).listStatus(path)) : List.of();

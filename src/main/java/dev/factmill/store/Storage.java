@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.Serializable;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 import java.util.Comparator;
@@ -153,7 +154,7 @@ public final class Storage implements Serializable {
     try {
       fill(draft, content);
       if (isLocal(path)) {
-        Files.createLink(local(path), local(draft));
+        link(local(draft), local(path));
         return true;
       }
       return fileSystem(path).rename(draft, path);
@@ -201,6 +202,15 @@ public final class Storage implements Serializable {
   /** The same file for libraries that need a local one; see {@link #isLocal}. */
   public static java.nio.file.Path local(Path path) {
     return java.nio.file.Path.of(path.toUri().getPath());
+  }
+
+  private static void link(java.nio.file.Path existing, java.nio.file.Path name) throws IOException {
+    try {
+      Files.createLink(name, existing);
+    } catch (FileSystemException | UnsupportedOperationException e) {
+      // Some disks have no hard links. A move refuses a taken name too, if not atomically.
+      Files.move(existing, name);
+    }
   }
 
   private void fill(Path path, Content content) throws IOException {

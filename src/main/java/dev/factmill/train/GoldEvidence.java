@@ -3,6 +3,7 @@ package dev.factmill.train;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.claims.Claim;
 import dev.factmill.claims.Evidence;
+import dev.factmill.claims.GivenEvidence;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.Columns;
@@ -42,7 +43,7 @@ record GoldEvidence(
             .filter(pointer -> !pointer.equals(Pointer.NOWHERE))
             .distinct()
             .toList();
-    JsonNode pages = Columns.value(claim.columns(), "entity", "page", "wikipedia_page", "title");
+    JsonNode pages = GivenEvidence.pages(claim.columns());
     JsonNode first = pages.isArray() ? pages.path(0) : pages;
     String entity = Columns.isBlank(first) ? null : first.asText();
     return new GoldEvidence(gold.label(), claim.evidence(), pointers, entity);

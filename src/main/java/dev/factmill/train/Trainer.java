@@ -18,6 +18,7 @@ import dev.factmill.verify.Calibration;
 import dev.factmill.verify.Compute;
 import dev.factmill.verify.ConcatInput;
 import dev.factmill.verify.ExecutorMemory;
+import dev.factmill.verify.LabelHead;
 import dev.factmill.verify.Verifier;
 import dev.factmill.verify.VerifyStage;
 import java.io.IOException;
@@ -168,7 +169,7 @@ public final class Trainer {
       case AUTO ->
           ConcatInput.savedIn(Objects.requireNonNull(base.files().get(0).getParent()))
               .map(ConcatInput::evidenceFirst)
-              .orElse(base.labels().stream().anyMatch("entailment"::equalsIgnoreCase));
+              .orElse(LabelHead.namesNli(base.labels()));
     };
   }
 }

@@ -40,6 +40,7 @@ public record TrainingRows(Shards train, Shards dev, Shards heldOut, RowCounts c
   public static final StagedClaims.Requirement LABELLED = GoldEvidence::of;
 
   private static final int VERSION = 1;
+  private static final int MOST_MISSED_FOR_EACH_KEPT = 4;
   private static final int EVALUATION_SHARDS = 8;
 
   /** Labelled claims, and how to prepare them. With no dev file, a share of the rows is dev. */
@@ -167,6 +168,12 @@ public record TrainingRows(Shards train, Shards dev, Shards heldOut, RowCounts c
       long kept =
           counted.getOrDefault(new Tuple2<>(Fate.TRAIN, label), 0L)
               + counted.getOrDefault(new Tuple2<>(Fate.OVER_CAP, label), 0L);
+      long missed = counted.getOrDefault(new Tuple2<>(Fate.GOLD_MISSED, label), 0L);
+      if (missed > MOST_MISSED_FOR_EACH_KEPT * kept) {
+        throw new InputException(
+            "the gold page of %d of the %d %s training rows was not found; use a wiki that has them"
+                .formatted(missed, missed + kept, label.text()));
+      }
       if (empty > kept) {
         throw new InputException(
             ("%d of the %d %s training rows have no evidence text, so emptiness would tell the"

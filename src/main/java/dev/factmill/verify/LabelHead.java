@@ -22,7 +22,11 @@ public record LabelHead(List<Label> byLogit, boolean isNli) implements Serializa
                   + " and neutral, or SUPPORTS, REFUTES and NOT ENOUGH INFO")
               .formatted(model, names));
     }
-    return new LabelHead(labels, names.stream().anyMatch("entailment"::equalsIgnoreCase));
+    return new LabelHead(labels, namesNli(names));
+  }
+
+  public static boolean namesNli(List<String> names) {
+    return names.stream().anyMatch("entailment"::equalsIgnoreCase);
   }
 
   /** The softmax of the logits. */

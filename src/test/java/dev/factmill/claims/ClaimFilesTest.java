@@ -14,9 +14,11 @@ import dev.factmill.store.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -46,7 +48,8 @@ class ClaimFilesTest {
         file("a.txt", "Århus, a city\n \nTides rise\n"),
         file("a.csv", "n,claim\n1,\"Århus, a city\"\n2,Tides rise"),
         file("one-column.csv", "claim\nÅrhus, a city\nTides rise\n"),
-        file("excel.csv", "\ufeffsep=;\r\nClaims;\r\n;\r\nN; CLAIM \r\n1;Århus, a city\r\n;\r\n2;Tides rise;\r\n"),
+        file("excel.csv", "\ufeffsep=;\r\nClaims;\r\n;\r\nN; CLAIM \r\n1;Århus, a city\r\n;\r\n2;Tides rise\r\n"),
+ file("trailing.csv", "n;claim\n1;Århus, a city;\n2;Tides rise;\n"),
         file("joined.csv", "n|claim\n1|Århus, a city\nn|claim\n2|Tides rise\n"),
         file("pandas.tsv", "\tclaim\tlabel\n0\tÅrhus, a city\tRefuted\n1\tTides rise\tSupported\n"),
         arguments("unicode.tsv", "\ufeffclaim\tn\nÅrhus, a city\t1\nTides rise\t2".getBytes(UTF_16LE)));
@@ -74,7 +77,9 @@ class ClaimFilesTest {
         refusal("a.csv", "claim,claim\n1,2", "two columns"),
         refusal("a.csv", "id,claim\n1,Århus, a city", "line 2: more cells"),
         refusal("a.csv", "id,claim\n1,x\n2,\"open\n3,y", "line 3: a quotation mark"),
-        refusal("a.tsv", "id\tclaim\n1\t\"open\n2\t\"y\" z", "line 2: a quotation mark"),
+        refusal("a.csv", "id,claim,note\n1,Paris, France is big,\n2,x,", "line 2: more cells"),
+refusal("a.csv", "Påstand,kind\nx,quote\ny,statement\nz,quote", "line 1: no header"),
+refusal("a.jsonl", "{\"claim\": \"x\"}\n{\"text\": \"y\"}", "line 2: no 'claim' field"),
         refusal("a.xlsx", "not a workbook", "cannot be read"),
         refusal("a.parquet", "not Parquet at all", "not a Parquet file"),
         arguments("a.csv", "claim\nx\nÅrhus".getBytes(ISO_8859_1), "line 3: not UTF-8"),
@@ -98,6 +103,23 @@ class ClaimFilesTest {
   }
 
   @Test
+  void quotationMarksThatQuoteNoCellAreText() throws IOException {
+    List<String> claims = List.of("\"Heroes is a song", "Rome is old", "He is 6 ft 2\" tall");
+    assertThat(read("a.csv", ("claim\n" + String.join("\n", claims)).getBytes(UTF_8)))
+        .extracting(Claim::text)
+        .isEqualTo(claims);
+    assertThat(read("a.tsv", "id\tclaim\n1\t\"Jaws\" is a film".getBytes(UTF_8)).get(0).text())
+        .isEqualTo("\"Jaws\" is a film");
+  }
+
+  @Test
+  void anotherSystemsPredictionsAreKept() throws IOException {
+    byte[] sheet = "claim,predicted_label,model\nx,SUPPORTS,theirs".getBytes(UTF_8);
+    assertThat(read("a.csv", sheet).get(0).columns())
+        .hasToString("{\"input_predicted_label\":\"SUPPORTS\",\"input_model\":\"theirs\"}");
+  }
+
+  @Test
   void aWorkbookIsReadFromTheSheetWithTheClaims() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (Workbook workbook = new Workbook(bytes, "test", null)) {
@@ -108,13 +130,14 @@ class ClaimFilesTest {
       sheet.value(2, 1, "Claim");
       sheet.value(2, 2, "Seen");
       sheet.value(4, 0, 1200);
+      sheet.value(4, 4, new BigDecimal("1.1000000000000001"));
       sheet.value(4, 1, "Tides rise");
       sheet.value(4, 2, LocalDate.of(2020, 2, 13));
       sheet.style(4, 2).format("dd/mm/yyyy").set();
     }
     assertThat(read("a.xlsx", bytes.toByteArray()).stream().map(ClaimJson::write))
         .singleElement()
-        .hasToString("{\"id\":1200,\"claim\":\"Tides rise\",\"Seen\":\"2020-02-13\"}");
+        .hasToString("{\"id\":1200,\"claim\":\"Tides rise\",\"Seen\":\"2020-02-13\",\"column_5\":1.1}");
   }
 
   @Test
@@ -141,7 +164,11 @@ class ClaimFilesTest {
         {"text": "c", "wikipedia_page": "A", "gold_evidence": [{"text": "one"}]}
         {"claim": "c", "evidence": [[[1, 2, "A", 0]]]}
         """;
-    assertThat(read("a.jsonl", rows.getBytes(UTF_8)))
+    List<Claim> claims = new ArrayList<>();
+    for (String row : rows.lines().toList()) {
+      claims.addAll(read("a.jsonl", row.getBytes(UTF_8)));
+    }
+    assertThat(claims)
         .extracting(Claim::sentences)
         .containsExactly(
             List.of(given("A", null, "one"), given("B", null, "two")),

@@ -63,14 +63,17 @@ class StagesTest {
     ok("verify", "--claims", evidence, "--out", twice, "--model", model);
     ok("label", "--wiki", wiki, "--claims", claims, "--out", once, "--model", model);
     assertThat(twice).hasSameTextualContentAs(once);
+    Path pointers = folder.resolve("pointers.jsonl");
+    ok("verify", "--claims", evidence, "--out", pointers, "--model", model);
+    assertThat(rows(pointers).get(0).get("predicted_evidence").toString()).contains("[\"Marie Curie\",2]");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"v.jsonl", "v.csv", "v.tsv", "v.xlsx", "v"})
+  @ValueSource(strings = {"v-10:30.jsonl", "v.csv", "v.tsv", "v.xlsx", "v"})
   void everyFormatKeepsOrderAndColumnsAndCanBeReadBack(String name) throws IOException {
     List<String> lines = new ArrayList<>();
     for (int i = 99; i >= 0; i--) {
-      lines.add("{'id': %d, 'claim': '=Æ \\'Denmark\\',\\n%d', 'label': 'REFUTES', 'model': 'mine'}".formatted(i, i));
+      lines.add("{'id': %d, 'claim': '=Æ \\'Denmark\\',\\n%d', 'label': 'REFUTES', 'model': 'mine', 'year': %s}".formatted(i, i, i == 5 ? "''" : i));
     }
     Path input = jsonLines(folder.resolve("in.jsonl"), lines.toArray(String[]::new));
     Path out = folder.resolve(name);
@@ -127,6 +130,13 @@ class StagesTest {
     assertThat(refused("retrieve", "--wiki", wiki, "--claims", claims, "--out", claims, "--overwrite"))
         .contains("overwrite the input");
     assertThat(note).hasContent("keep");
+
+    Path table = folder.resolve("table");
+    ok("retrieve", "--wiki", wiki, "--claims", claims, "--out", table);
+    Path part = table.toFile().listFiles((in, name) -> name.endsWith(".parquet"))[0].toPath();
+    Path link = Files.createSymbolicLink(folder.resolve("link.parquet"), part);
+    assertThat(refused("retrieve", "--wiki", wiki, "--claims", link, "--out", table, "--overwrite"))
+        .contains("overwrite the input");
   }
 
   @Test

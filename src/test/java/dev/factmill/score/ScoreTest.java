@@ -66,6 +66,13 @@ class ScoreTest {
   }
 
   @Test
+  void goldWithNoPointersIsLeftOutOfTheEvidenceScores() throws IOException {
+    gold("{'id': 1, 'label': 'SUPPORTS', 'evidence': [[[0,0,'A',0]]]}", "{'id': 2, 'label': 'SUPPORTS'}");
+    predictions(predicted(1, "SUPPORTS", "['B',0]"), predicted(2, "SUPPORTS", ""));
+    assertScores(score(), 0, 1, 0, 0, 0);
+  }
+
+  @Test
   void rowsThatDoNotPairAreRefused() throws IOException {
     gold("{'id': 1, 'label': 'SUPPORTS'}", "{'id': 2, 'label': 'SUPPORTS'}");
     String one = predicted(1, "SUPPORTS", "");

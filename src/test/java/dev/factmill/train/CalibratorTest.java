@@ -59,7 +59,7 @@ class CalibratorTest {
   }
 
   private Label anyLabel() {
-    return Label.values()[random.nextInt(3)];
+    return List.of(Label.values()).get(random.nextInt(3));
   }
 
   private static Probabilities sureOf(Label label) {

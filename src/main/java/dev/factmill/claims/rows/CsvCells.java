@@ -4,7 +4,7 @@ import dev.factmill.base.InputException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
-import java.util.List;
+import java.util.Set;
 import org.apache.commons.csv.CSVException;
 import org.apache.commons.csv.CSVFormat;
 import org.apache.commons.csv.CSVParser;
@@ -21,7 +21,7 @@ final class CsvCells implements Cells {
   private final CSVParser parser;
   private final Iterator<CSVRecord> records;
 
-  private CsvCells(RowFile file, char separator) throws IOException {
+  private CsvCells(RowFile file, char separator, boolean quoted) throws IOException {
     this.file = file;
     input = TextInput.open(file);
     parser =
@@ -29,8 +29,7 @@ final class CsvCells implements Cells {
             .builder()
             .setDelimiter(separator)
             .setIgnoreSurroundingSpaces(true)
-            // TSV is often written unquoted, and then a cell may start with a quoted title.
-            .setTrailingData(separator == '\t')
+            .setQuote(quoted ? '"' : null)
             .get()
             .parse(input);
     records = parser.iterator();
@@ -48,7 +47,7 @@ final class CsvCells implements Cells {
         best = separator;
       }
     }
-    return new CsvCells(file, best);
+    return new CsvCells(file, best, best != '\t' || isWellQuoted(file));
   }
 
   @Override
@@ -59,14 +58,15 @@ final class CsvCells implements Cells {
       if (!records.hasNext()) {
         return null;
       }
-      List<String> cells = records.next().toList();
-      if (cells.stream().anyMatch(cell -> cell.contains("\n") && cell.contains("\t"))) {
-        throw brokenQuotes(number);
-      }
-      return new Line(number, cells);
+      return new Line(number, records.next().toList(), Set.of());
     } catch (UncheckedIOException e) {
       throw e.getCause() instanceof CSVException ? brokenQuotes(number) : file.unreadable(e);
     }
+  }
+
+  @Override
+  public boolean isGrid() {
+    return false;
   }
 
   @Override
@@ -78,8 +78,20 @@ final class CsvCells implements Cells {
     return file.fault(line, "a quotation mark is not closed, or not doubled inside a quoted cell");
   }
 
+  /** TSV is often written with no quoting, and then its quotation marks are part of the text. */
+  private static boolean isWellQuoted(RowFile file) throws IOException {
+    try (CsvCells cells = new CsvCells(file, '\t', true)) {
+      while (cells.next() != null) {
+        // Only a fault matters here.
+      }
+      return true;
+    } catch (InputException e) {
+      return false;
+    }
+  }
+
   private static int headerWidth(RowFile file, char separator) throws IOException {
-    try (CsvCells cells = new CsvCells(file, separator)) {
+    try (CsvCells cells = new CsvCells(file, separator, true)) {
       int widest = 0;
       try {
         for (int seen = 0; seen < SheetRows.HEADER_WITHIN_LINES; seen++) {

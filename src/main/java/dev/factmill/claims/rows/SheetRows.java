@@ -8,6 +8,8 @@ import dev.factmill.base.InputException;
 import dev.factmill.base.Json;
 import dev.factmill.claims.rows.Cells.Line;
 import java.io.IOException;
+import java.math.BigDecimal;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -27,6 +29,7 @@ final class SheetRows implements RowReader {
   private final Cells cells;
   private final Deque<Line> readAhead = new ArrayDeque<>();
   private final Line header;
+  private final int width;
   private final List<String> names = new ArrayList<>();
 
   SheetRows(RowFile file, Cells cells) throws IOException {
@@ -34,12 +37,13 @@ final class SheetRows implements RowReader {
     this.cells = cells;
     header = findHeader();
     for (String cell : header.cells()) {
-      String name = StringUtils.defaultIfEmpty(Columns.trim(cell), "column_" + (names.size() + 1));
+      String name = StringUtils.defaultIfEmpty(Columns.trim(cell), unnamed(names.size()));
       if (names.contains(name) && namesKeyColumn(List.of(name), file)) {
         throw file.fault(header.number(), "two columns are named '" + name + "'");
       }
       names.add(names.contains(name) ? name + "_" + (names.size() + 1) : name);
     }
+    width = names.size() + (rowsEndInSeparator() ? 1 : 0);
   }
 
   static boolean namesKeyColumn(List<String> cells, RowFile file) {
@@ -77,28 +81,45 @@ final class SheetRows implements RowReader {
     if (fault.isPresent()) {
       return RawRow.faulty(line.number(), text, fault.get());
     }
+    if (!cells.isGrid() && line.cells().size() > width) {
+      return RawRow.faulty(
+          line.number(),
+          text,
+          "more cells than the header's %d; quote text that holds the separator".formatted(width));
+    }
     ObjectNode fields = Json.MAPPER.createObjectNode();
     for (int i = 0; i < Math.max(names.size(), line.cells().size()); i++) {
-      String cell = i < line.cells().size() ? SheetWriter.unguard(line.cells().get(i)) : "";
-      if (i >= names.size() && !cell.isBlank()) {
-        return RawRow.faulty(
-            line.number(),
-            text,
-            "more cells than the header's %d; quote text that holds the separator"
-                .formatted(names.size()));
-      }
-      if (i < names.size() && !(cell.isEmpty() && header.cells().get(i).isBlank())) {
-        fields.set(names.get(i), value(names.get(i), cell));
+      String cell = i < line.cells().size() ? line.cells().get(i) : "";
+      boolean named = i < names.size() && !header.cells().get(i).isBlank();
+      if (named || !cell.isEmpty()) {
+        String name = i < names.size() ? names.get(i) : unnamed(i);
+        fields.set(name, value(name, cell, line.numeric().contains(i)));
       }
     }
     return RawRow.of(line.number(), fields);
   }
 
-  /** Cells are text, but FEVER's predictions have whole numbers for ids. */
-  private static JsonNode value(String column, String cell) {
-    return Columns.matches(column, "id") && PLAIN_INTEGER.matcher(cell).matches()
-        ? LongNode.valueOf(Long.parseLong(cell))
-        : TextNode.valueOf(cell);
+  private static String unnamed(int position) {
+    return "column_" + (position + 1);
+  }
+
+  /** In a text file all cells are text, but FEVER's predictions have whole numbers for ids. */
+  private JsonNode value(String column, String cell, boolean numeric) {
+    if ((numeric || Columns.matches(column, "id")) && PLAIN_INTEGER.matcher(cell).matches()) {
+      return LongNode.valueOf(Long.parseLong(cell));
+    }
+    return numeric
+        ? DecimalNode.valueOf(new BigDecimal(cell))
+        : TextNode.valueOf(cells.isGrid() ? cell : SheetWriter.unguard(cell));
+  }
+
+  /** Some programs end every row, but not the header, with a separator. */
+  private boolean rowsEndInSeparator() {
+    List<Line> rows = readAhead.stream().filter(line -> line.filled() > 0).toList();
+    return rows.size() > 1
+        && rows.stream()
+            .map(Line::cells)
+            .allMatch(row -> row.size() == names.size() + 1 && row.get(names.size()).isBlank());
   }
 
   private Line findHeader() throws IOException {
@@ -109,8 +130,7 @@ final class SheetRows implements RowReader {
       }
       readAhead.add(line);
     }
-    List<Line> candidates =
-        readAhead.stream().filter(line -> namesKeyColumn(line.cells(), file)).toList();
+    List<Line> candidates = readAhead.stream().filter(this::mayBeHeader).toList();
     if (candidates.isEmpty()) {
       throw noHeader();
     }
@@ -119,6 +139,14 @@ final class SheetRows implements RowReader {
         candidates.stream().filter(line -> line.filled() > 1).findFirst().orElse(candidates.get(0));
     readAhead.removeIf(line -> line.number() <= found.number());
     return found;
+  }
+
+  /** Under a line as wide as its own, a word such as "text" is data and not a column's name. */
+  private boolean mayBeHeader(Line line) {
+    return namesKeyColumn(line.cells(), file)
+        && (line.cells().stream().anyMatch(cell -> Columns.matches(cell, file.keyColumns().get(0)))
+            || readAhead.stream()
+                .noneMatch(above -> above.number() < line.number() && above.filled() >= line.filled()));
   }
 
   private InputException noHeader() {

@@ -5,6 +5,9 @@ import java.io.InputStream;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Iterator;
+import java.util.Set;
+import java.math.BigDecimal;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.dhatim.fastexcel.reader.Cell;
 import org.dhatim.fastexcel.reader.CellType;
@@ -48,6 +51,11 @@ final class XlsxCells implements Cells {
   }
 
   @Override
+  public boolean isGrid() {
+    return true;
+  }
+
+  @Override
   public void close() throws IOException {
     workbook.close();
   }
@@ -61,7 +69,12 @@ final class XlsxCells implements Cells {
   }
 
   private static Line line(Row row) {
-    return new Line(row.getRowNum(), row.stream().map(XlsxCells::text).toList());
+    Set<Integer> numeric =
+        row.stream()
+            .filter(cell -> cell != null && cell.getType() == CellType.NUMBER && !isDate(cell))
+            .map(Cell::getColumnIndex)
+            .collect(Collectors.toSet());
+    return new Line(row.getRowNum(), row.stream().map(XlsxCells::text).toList(), numeric);
   }
 
   private static String text(@Nullable Cell cell) {
@@ -72,7 +85,8 @@ final class XlsxCells implements Cells {
       return cell.getText();
     }
     if (!isDate(cell)) {
-      return cell.asNumber().stripTrailingZeros().toPlainString();
+      // Excel stores 1.1 as 1.1000000000000001.
+      return BigDecimal.valueOf(cell.asNumber().doubleValue()).stripTrailingZeros().toPlainString();
     }
     LocalDateTime time = cell.asDate();
     return (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time).toString();

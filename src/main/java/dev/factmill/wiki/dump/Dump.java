@@ -47,7 +47,8 @@ public record Dump(
     List<Header> headers = new ArrayList<>();
     List<Path> ignored = new ArrayList<>();
     for (FileStatus file : list(storage, storage.resolve(pathOrGlob))) {
-      Header.read(storage, file).ifPresentOrElse(headers::add, () -> ignored.add(file.getPath()));
+      Optional<Header> header = file.isFile() ? Header.read(storage, file) : Optional.empty();
+      header.ifPresentOrElse(headers::add, () -> ignored.add(file.getPath()));
     }
     if (headers.isEmpty()) {
       throw new InputException(
@@ -88,7 +89,7 @@ public record Dump(
     for (FileStatus match : matches(storage, path)) {
       files.addAll(match.isDirectory() ? storage.list(match.getPath()) : List.of(match));
     }
-    return files.stream().filter(FileStatus::isFile).sorted().toList();
+    return files.stream().sorted().toList();
   }
 
   /** What a glob matches, a name at a time, so that a folder that exists is never a pattern. */
