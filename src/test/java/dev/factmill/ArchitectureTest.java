@@ -12,8 +12,21 @@ class ArchitectureTest {
   /** Each package may import only those after it. */
   private static final List<String> ORDER =
       List.of(
-          "cli", "pipeline", "report", "train", "verify", "retrieve", "score", "index", "wiki",
-          "model", "engine", "claims", "store", "text", "base");
+          "cli",
+          "pipeline",
+          "report",
+          "train",
+          "verify",
+          "retrieve",
+          "score",
+          "index",
+          "wiki",
+          "model",
+          "engine",
+          "claims",
+          "store",
+          "text",
+          "base");
 
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()

@@ -1,6 +1,5 @@
 package dev.factmill.base;
 
-import java.time.Duration;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigFactory;
@@ -8,6 +7,7 @@ import com.typesafe.config.ConfigOriginFactory;
 import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigValueFactory;
 import java.io.File;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -125,7 +125,9 @@ public final class Settings {
   public <E extends Enum<E>> E choice(String key, Class<E> type) {
     String value = text(key);
     List<String> names =
-        Stream.of(type.getEnumConstants()).map(e -> e.name().toLowerCase(Locale.ROOT).replace('_', '-')).toList();
+        Stream.of(type.getEnumConstants())
+            .map(e -> e.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
     int index = names.indexOf(value.toLowerCase(Locale.ROOT));
     if (index < 0) {
       throw new InputException(

@@ -30,7 +30,13 @@ public final class Sparks {
 
   /** A folder of this JVM's own under Spark's local directory, which Spark deletes at the end. */
   public static Path localFolder() throws IOException {
-    return Files.createDirectories(SparkEnv.get().blockManager().diskBlockManager().localDirs()[0].toPath().resolve("factmill"));
+    return Files.createDirectories(
+        SparkEnv.get()
+            .blockManager()
+            .diskBlockManager()
+            .localDirs()[0]
+            .toPath()
+            .resolve("factmill"));
   }
 
   /** Stops Spark if it was started. */

@@ -3,7 +3,9 @@ package dev.factmill.claims;
 import java.io.Serializable;
 import java.util.List;
 
-/** How many claims left a stage, how many of them have no evidence, and how many have each label. */
+/**
+ * How many claims left a stage, how many of them have no evidence, and how many have each label.
+ */
 public record ClaimCounts(
     long claims, long withoutEvidence, long supports, long refutes, long notEnoughInfo)
     implements Serializable {

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Json;
-import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.Claim.Origin;
 import dev.factmill.claims.Claim.Verdict;
+import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.Columns;
 import java.util.List;
 import java.util.Optional;
@@ -53,7 +53,8 @@ public final class ClaimJson {
             .orElseThrow(
                 () ->
                     new BadRow(
-                        "no '%s' field; name it with --claim-column".formatted(claimColumns.get(0))));
+                        "no '%s' field; name it with --claim-column"
+                            .formatted(claimColumns.get(0))));
     String text = text(columns.remove(claimColumn));
     JsonNode id = id(row).orElse(LongNode.valueOf(number));
     Columns.find(row, List.of("id")).ifPresent(columns::remove);
@@ -62,7 +63,9 @@ public final class ClaimJson {
     if (retrievedSheet) {
       columns.properties().removeIf(column -> ClaimSheet.isEvidenceColumn(column.getKey()));
     }
-    boolean ours = retrievedSheet || (row.path("predicted_evidence").isArray() && row.path("sentences").isArray());
+    boolean ours =
+        retrievedSheet
+            || (row.path("predicted_evidence").isArray() && row.path("sentences").isArray());
     keepClashing(columns, "claim");
     for (String field : ADDED_FIELDS.fieldNames()) {
       if (ours) {

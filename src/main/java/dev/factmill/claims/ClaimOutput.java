@@ -14,13 +14,15 @@ import org.apache.hadoop.fs.Path;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
-import org.apache.spark.sql.functions;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.functions;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 
-/** Joins the parts of a job into one output, in input order. The driver holds one part at a time. */
+/**
+ * Joins the parts of a job into one output, in input order. The driver holds one part at a time.
+ */
 public final class ClaimOutput {
   private static final int PARTS_PER_PARQUET_FILE = 256;
 
@@ -72,11 +74,20 @@ public final class ClaimOutput {
             Encoders.STRING());
     // Spark would infer a number from 2020 and "", and then refuse the empty text.
     Column filled = functions.regexp_replace(rows.col("value"), EMPTY_TEXT, "\"x\"");
-    StructType schema = schema(spark.read().json(rows.select(filled).as(Encoders.STRING())).schema());
-    spark.read().schema(schema).option("mode", "FAILFAST").json(rows).write().parquet(target.toString());
+    StructType schema =
+        schema(spark.read().json(rows.select(filled).as(Encoders.STRING())).schema());
+    spark
+        .read()
+        .schema(schema)
+        .option("mode", "FAILFAST")
+        .json(rows)
+        .write()
+        .parquet(target.toString());
   }
 
-  /** Our fields have fixed types; the id and the user's columns have those that their values share. */
+  /**
+   * Our fields have fixed types; the id and the user's columns have those that their values share.
+   */
   private static StructType schema(StructType inferred) {
     List<String> added = List.of(ClaimJson.ADDED_FIELDS.fieldNames());
     List<String> present = List.of(inferred.fieldNames());

@@ -13,7 +13,8 @@ import java.util.stream.IntStream;
 
 /**
  * Claims laid flat for a spreadsheet: the user's columns, verdict, confidence, then text, page and
- * link for each sentence. Evidence with no verdict also tells {@code verify} where it is from. Show it every claim before asking for the header.
+ * link for each sentence. Evidence with no verdict also tells {@code verify} where it is from. Show
+ * it every claim before asking for the header.
  */
 final class ClaimSheet {
   private static final int MAX_COLUMNS = 16_384;
@@ -58,7 +59,8 @@ final class ClaimSheet {
   }
 
   List<String> header() {
-    List<String> added = new ArrayList<>(hasVerdicts ? List.of("verdict", "confidence") : List.of());
+    List<String> added =
+        new ArrayList<>(hasVerdicts ? List.of("verdict", "confidence") : List.of());
     // Even with no evidence at all there is a place for it, so that `verify` can read the sheet.
     for (int n = 1; n <= Math.max(1, sentences); n++) {
       added.addAll(List.of(textColumn(n), pageColumn(n), linkColumn(n)));

@@ -22,7 +22,8 @@ public final class ClaimsFile {
     }
     List<String> columns =
         settings.optionalText("claims.column").map(List::of).orElse(ClaimJson.CLAIM_COLUMNS);
-    return new RowFile(storage, storage.status(storage.resolve(typed)).getPath(), encoding, columns);
+    return new RowFile(
+        storage, storage.status(storage.resolve(typed)).getPath(), encoding, columns);
   }
 
   /** A file that a stage wrote, to which those settings do not apply. */

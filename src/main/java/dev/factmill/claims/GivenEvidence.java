@@ -14,7 +14,8 @@ public final class GivenEvidence {
   private GivenEvidence() {}
 
   /**
-   * Null where the row has no place for evidence text, as in FEVER's claims, which only point to it.
+   * Null where the row has no place for evidence text, as in FEVER's claims, which only point to
+   * it.
    *
    * @param ours whether the row's {@code sentences} were written by a stage
    */
@@ -27,7 +28,13 @@ public final class GivenEvidence {
     }
     JsonNode evidence =
         Columns.value(
-            row, "evidence", "evidences", "evidence_sentence", "gold_evidence", "sentence1", "premise");
+            row,
+            "evidence",
+            "evidences",
+            "evidence_sentence",
+            "gold_evidence",
+            "sentence1",
+            "premise");
     if (evidence.isMissingNode()) {
       return null;
     }

@@ -1,16 +1,14 @@
 package dev.factmill.claims;
 
-import dev.factmill.base.Sparks;
-import dev.factmill.store.Storage;
-import org.apache.spark.broadcast.Broadcast;
-import org.apache.spark.api.java.JavaRDD;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Json;
+import dev.factmill.base.Sparks;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.Columns;
 import dev.factmill.claims.rows.RawRow;
 import dev.factmill.claims.rows.RowFile;
 import dev.factmill.claims.rows.RowReader;
+import dev.factmill.store.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -21,6 +19,8 @@ import java.util.List;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.fs.Path;
+import org.apache.spark.api.java.JavaRDD;
+import org.apache.spark.broadcast.Broadcast;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,7 +144,8 @@ public final class StagedClaims implements Closeable {
     if (firstRejection != null && rejected * 100 >= claims + rejected) {
       throw file.fault(
           firstRejection.line(),
-          "%s (%d of %d rows are bad)".formatted(firstRejection.cause(), rejected, claims + rejected));
+          "%s (%d of %d rows are bad)"
+              .formatted(firstRejection.cause(), rejected, claims + rejected));
     }
     if (claims == 0) {
       throw file.fault("the file holds no claims");
@@ -162,7 +163,8 @@ public final class StagedClaims implements Closeable {
   }
 
   private void accept(Claim claim) throws IOException {
-    long room = Math.min(MAX_CHUNK_CLAIMS, Math.max(MIN_CHUNK_CLAIMS, claims / CHUNKS_BEFORE_GROWTH));
+    long room =
+        Math.min(MAX_CHUNK_CLAIMS, Math.max(MIN_CHUNK_CLAIMS, claims / CHUNKS_BEFORE_GROWTH));
     if (openClaims >= room || openChunk.size() >= MAX_CHUNK_BYTES) {
       cutChunk();
     }

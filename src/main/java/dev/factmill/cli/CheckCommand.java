@@ -17,7 +17,11 @@ final class CheckCommand extends Job {
 
   @Mixin Flag.Claims claims;
 
-  @Option(names = "--out", required = true, paramLabel = "DIR", description = "For the wiki, verdicts and report.")
+  @Option(
+      names = "--out",
+      required = true,
+      paramLabel = "DIR",
+      description = "For the wiki, verdicts and report.")
   String out;
 
   @Mixin Flag.Language language;

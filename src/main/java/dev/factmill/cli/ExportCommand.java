@@ -18,7 +18,11 @@ import picocli.CommandLine.Option;
 final class ExportCommand extends Job {
   @Mixin Flag.Wiki wiki;
 
-  @Option(names = "--table", required = true, paramLabel = "NAME", description = "abstracts, sentences, links or redirects.")
+  @Option(
+      names = "--table",
+      required = true,
+      paramLabel = "NAME",
+      description = "abstracts, sentences, links or redirects.")
   Table table;
 
   @Mixin Flag.Rows out;
@@ -28,7 +32,9 @@ final class ExportCommand extends Job {
   @Override
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
     Path path = storage.resolve(out.path);
-    long rows = TableExport.run(WikiFolder.at(storage, wiki.folder), table, path, settings.flag("overwrite"));
+    long rows =
+        TableExport.run(
+            WikiFolder.at(storage, wiki.folder), table, path, settings.flag("overwrite"));
     summary.line("Wrote %,d rows to %s", rows, Storage.show(path));
   }
 }

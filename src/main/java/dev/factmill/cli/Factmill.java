@@ -7,9 +7,9 @@ import dev.factmill.base.Sparks;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
+import java.net.URL;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import java.net.URL;
 import org.apache.logging.log4j.core.LoggerContext;
 import org.apache.spark.SparkContext;
 import picocli.CommandLine;
@@ -61,7 +61,11 @@ public final class Factmill {
     quietenSpark();
     int exitCode;
     try {
-      exitCode = run(new PrintWriter(System.out, true, UTF_8), new PrintWriter(System.err, true, UTF_8), args);
+      exitCode =
+          run(
+              new PrintWriter(System.out, true, UTF_8),
+              new PrintWriter(System.err, true, UTF_8),
+              args);
     } finally {
       Sparks.stop();
     }
@@ -115,7 +119,8 @@ public final class Factmill {
   private static void quietenSpark() {
     if (System.getProperty(LOG_CONFIGURATION) == null) {
       // spark-submit has started logging already, in a context that belongs to Spark's classes.
-      URL ours = Objects.requireNonNull(Factmill.class.getResource("/dev/factmill/log4j2.properties"));
+      URL ours =
+          Objects.requireNonNull(Factmill.class.getResource("/dev/factmill/log4j2.properties"));
       LoggerContext.getContext(SparkContext.class.getClassLoader(), false, null)
           .setConfigLocation(URI.create(ours.toString()));
     }

@@ -19,6 +19,7 @@ final class IndexCommand extends Job {
 
   @Override
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
-    summary.indexed(Indexer.run(WikiFolder.at(storage, wiki.folder), Indexer.Options.from(settings)));
+    summary.indexed(
+        Indexer.run(WikiFolder.at(storage, wiki.folder), Indexer.Options.from(settings)));
   }
 }

@@ -24,7 +24,8 @@ final class ParseCommand extends Job {
   @Override
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
     Parser.Options options = Parser.Options.from(settings);
-    Dump source = Dump.open(storage, dump.path, settings.optionalText("language").map(Language::new));
+    Dump source =
+        Dump.open(storage, dump.path, settings.optionalText("language").map(Language::new));
     summary.parsed(Parser.run(source, WikiFolder.at(storage, wiki.folder), options));
   }
 }

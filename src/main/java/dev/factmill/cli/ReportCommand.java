@@ -14,13 +14,20 @@ import picocli.CommandLine.Option;
     description = "Writes an HTML report on verdicts.",
     footer = "%nExample: factmill report --verdicts verdicts.jsonl --out report.html")
 final class ReportCommand extends Job {
-  @Option(names = "--verdicts", required = true, paramLabel = "PATH", description = "The output of label or verify.")
+  @Option(
+      names = "--verdicts",
+      required = true,
+      paramLabel = "PATH",
+      description = "The output of label or verify.")
   String verdicts;
 
   @Option(names = "--out", required = true, paramLabel = "FILE", description = "The HTML file.")
   String out;
 
-  @Option(names = "--gold", paramLabel = "FILE", description = "Labelled claims, to score the verdicts against.")
+  @Option(
+      names = "--gold",
+      paramLabel = "FILE",
+      description = "Labelled claims, to score the verdicts against.")
   @Nullable String gold;
 
   @Mixin Flag.Layout layout;

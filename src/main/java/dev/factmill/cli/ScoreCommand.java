@@ -18,7 +18,11 @@ final class ScoreCommand extends Job {
   @Option(names = "--gold", required = true, paramLabel = "FILE", description = "Labelled claims.")
   String gold;
 
-  @Option(names = "--predictions", required = true, paramLabel = "FILE", description = "Verdicts on those claims.")
+  @Option(
+      names = "--predictions",
+      required = true,
+      paramLabel = "FILE",
+      description = "Verdicts on those claims.")
   String predictions;
 
   @Option(names = "--json", description = "Print one JSON object.")
@@ -28,9 +32,15 @@ final class ScoreCommand extends Job {
 
   @Override
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
-    Scorer.Result result = Scorer.run(ClaimsFile.at(storage, gold, settings), ClaimsFile.ofVerdicts(storage, predictions), Scorer.Options.from(settings));
+    Scorer.Result result =
+        Scorer.run(
+            ClaimsFile.at(storage, gold, settings),
+            ClaimsFile.ofVerdicts(storage, predictions),
+            Scorer.Options.from(settings));
     if (result.pairedByPosition()) {
-      spec.commandLine().getErr().println("The gold file has no usable ids, so rows were paired by position.");
+      spec.commandLine()
+          .getErr()
+          .println("The gold file has no usable ids, so rows were paired by position.");
     }
     if (json) {
       summary.line("%s", Json.MAPPER.writeValueAsString(result.scores()));

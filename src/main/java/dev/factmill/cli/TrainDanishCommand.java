@@ -13,7 +13,11 @@ import picocli.CommandLine.Option;
     description = "Rebuilds the bundled Danish OpenNLP models from the UD Danish treebank.",
     footer = "%nExample: factmill train-danish --treebank ud-danish-ddt --out models")
 final class TrainDanishCommand extends Job {
-  @Option(names = "--treebank", required = true, paramLabel = "DIR", description = "See docs/languages.md.")
+  @Option(
+      names = "--treebank",
+      required = true,
+      paramLabel = "DIR",
+      description = "See docs/languages.md.")
   Path treebank;
 
   @Option(names = "--out", required = true, paramLabel = "DIR", description = "For the two models.")
@@ -22,6 +26,8 @@ final class TrainDanishCommand extends Job {
   @Override
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
     DanishModels.Scores scores = DanishModels.train(treebank, out);
-    summary.line("On the test split: sentence F1 %.3f, tag accuracy %.3f", scores.sentenceF1(), scores.tagAccuracy());
+    summary.line(
+        "On the test split: sentence F1 %.3f, tag accuracy %.3f",
+        scores.sentenceF1(), scores.tagAccuracy());
   }
 }

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.Path;
 
-/** The {@code index} stage: the newest snapshot's tables to shards. Only their names are collected. */
+/**
+ * The {@code index} stage: the newest snapshot's tables to shards. Only their names are collected.
+ */
 public final class Indexer {
   private static final long PAGES_PER_SHARD = 1_000_000;
   private static final long FEWEST_PAGES_WORTH_A_CORE = 20_000;
@@ -63,7 +65,8 @@ public final class Indexer {
     Optional<Snapshot> published = Optional.empty();
     try (Progress progress = new Progress("Indexing pages", pages)) {
       ShardBuilder builder =
-          new ShardBuilder(wiki, folder, new Language(base.corpus().language()), progress.counter());
+          new ShardBuilder(
+              wiki, folder, new Language(base.corpus().language()), progress.counter());
       List<Shard> shards =
           ShardBuilder.rows(wiki, base, count)
               .javaRDD()

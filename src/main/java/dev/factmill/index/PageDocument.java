@@ -2,8 +2,8 @@ package dev.factmill.index;
 
 import dev.factmill.index.Page.Sentence;
 import dev.factmill.text.Analysers;
-import dev.factmill.text.PageTitles;
 import dev.factmill.text.Language;
+import dev.factmill.text.PageTitles;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -35,7 +35,11 @@ public final class Check {
 
   /** What each stage did. */
   public record Result(
-      Parser.Result parsed, Indexer.Result indexed, ClaimRun labelled, Digest digest, Path report) {}
+      Parser.Result parsed,
+      Indexer.Result indexed,
+      ClaimRun labelled,
+      Digest digest,
+      Path report) {}
 
   private final Storage storage;
   private final Settings settings;
@@ -72,7 +76,10 @@ public final class Check {
     Output rejected = output("rejected.jsonl", file);
     try (StagedClaims claims =
         StagedClaims.stage(
-            file, report.workFolder(), StagedClaims.Requirement.NONE, settings.flag("claims.strict"))) {
+            file,
+            report.workFolder(),
+            StagedClaims.Requirement.NONE,
+            settings.flag("claims.strict"))) {
       List<String> names = verdictNames(file, claims.claims());
       List<Output> verdicts = new ArrayList<>();
       for (String name : names) {

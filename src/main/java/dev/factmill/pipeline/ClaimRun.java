@@ -46,7 +46,8 @@ public record ClaimRun(
     if (claims.rejected() == 0) {
       Output.retire(storage, rejectedRows.path(), rejectedRows.command());
     } else {
-      rejectedRows.commitFile(inputs, out -> storage.concatenate(List.of(claims.rejectedRows()), out));
+      rejectedRows.commitFile(
+          inputs, out -> storage.concatenate(List.of(claims.rejectedRows()), out));
     }
     ClaimCounts counts = null;
     if (!outputs.stream().allMatch(output -> output.isCurrent(inputs))) {
@@ -59,7 +60,11 @@ public record ClaimRun(
       counts = result.counts();
     }
     List<Path> paths = outputs.stream().map(Output::path).toList();
-    String searched = stages.get(0) instanceof RetrieveStage search ? search.snapshot().corpus().describe() : null;
-    return new ClaimRun(searched, paths, claims.claims(), counts, claims.rejected(), rejectedRows.path());
+    String searched =
+        stages.get(0) instanceof RetrieveStage search
+            ? search.snapshot().corpus().describe()
+            : null;
+    return new ClaimRun(
+        searched, paths, claims.claims(), counts, claims.rejected(), rejectedRows.path());
   }
 }

@@ -83,7 +83,8 @@ public final class Labelling {
     try (Output output = Output.at(storage, out, command, overwrite);
         Output rejected = Output.at(storage, rejectedRows, command, overwrite);
         StagedClaims claims =
-            StagedClaims.stage(file, output.workFolder(), requirement, settings.flag("claims.strict"))) {
+            StagedClaims.stage(
+                file, output.workFolder(), requirement, settings.flag("claims.strict"))) {
       format.requireRoomFor(claims.claims(), out);
       return ClaimRun.of(storage, claims, plan.stages(claims), List.of(output), rejected, work);
     }

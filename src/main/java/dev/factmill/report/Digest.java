@@ -60,6 +60,8 @@ public record Digest(ClaimCounts counts, Tally tally, List<Listed> first) implem
     return new Digest(
         counts.plus(later.counts),
         tally.merge(later.tally),
-        later.first.isEmpty() ? first : Stream.concat(first.stream(), later.first.stream()).toList());
+        later.first.isEmpty()
+            ? first
+            : Stream.concat(first.stream(), later.first.stream()).toList());
   }
 }

@@ -113,7 +113,8 @@ public record ReportPage(
   private static Row row(Listed listed) {
     Label label = listed.verdict().label();
     Double confidence = listed.verdict().confidence();
-    List<Sentence> sentences = listed.claim().evidence().stream().map(ReportPage::sentence).toList();
+    List<Sentence> sentences =
+        listed.claim().evidence().stream().map(ReportPage::sentence).toList();
     return new Row(
         listed.claim().id().asText(),
         StringUtils.abbreviate(listed.claim().text(), MAX_SHOWN_CHARS),

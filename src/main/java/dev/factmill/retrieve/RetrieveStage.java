@@ -1,6 +1,5 @@
 package dev.factmill.retrieve;
 
-import org.apache.commons.io.function.IOFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.factmill.base.Fingerprint;
@@ -24,6 +23,7 @@ import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Joins each claim with its evidence in one indexed snapshot. Every task searches all shards. */
@@ -57,16 +57,20 @@ public record RetrieveStage(WikiFolder wiki, Snapshot snapshot, Options options)
   /** All sentences of the page with this title; none if the wiki lacks it. */
   public List<Evidence> sentencesOf(String title) throws IOException {
     return search(searcher -> PageLookup.find(title, language(), searcher)).stream()
-        .flatMap(page -> page.sentences().stream().map(s -> new Evidence(page.key(), s.line(), s.text(), null, page.revisionId(), null)))
+        .flatMap(
+            page ->
+                page.sentences().stream()
+                    .map(
+                        s ->
+                            new Evidence(
+                                page.key(), s.line(), s.text(), null, page.revisionId(), null)))
         .toList();
   }
 
   private <R> R search(IOFunction<WikiSearcher, R> work) throws IOException {
     Index index = Objects.requireNonNull(snapshot.index());
     return SEARCHERS.use(
-        Fingerprint.of(wiki.root().toString(), index),
-        () -> new WikiSearcher(wiki, index),
-        work);
+        Fingerprint.of(wiki.root().toString(), index), () -> new WikiSearcher(wiki, index), work);
   }
 
   private List<Claim> findEvidence(List<Claim> claims, WikiSearcher searcher) throws IOException {
@@ -80,7 +84,10 @@ public record RetrieveStage(WikiFolder wiki, Snapshot snapshot, Options options)
       ClaimTerms terms = ClaimTerms.of(text, nounPhrases.in(text), language, searcher);
       var pages = searcher.search(PageQuery.of(text, terms, language, searcher), options.pages());
       List<Evidence> evidence =
-          ranker.rank(terms, pages).stream().limit(options.sentences()).map(this::evidence).toList();
+          ranker.rank(terms, pages).stream()
+              .limit(options.sentences())
+              .map(this::evidence)
+              .toList();
       joined.add(claim.withEvidence(evidence, origin));
     }
     return joined;

@@ -4,8 +4,8 @@ import dev.factmill.index.Page;
 import dev.factmill.index.Page.Sentence;
 import dev.factmill.index.WikiSearcher.Hit;
 import dev.factmill.text.Analysers;
-import dev.factmill.text.PageTitles;
 import dev.factmill.text.Language;
+import dev.factmill.text.PageTitles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -67,7 +67,8 @@ final class SentenceRanker {
       Page page = hit.page();
       Set<String> title = terms(PageTitles.readable(page.key()));
       Set<String> name = terms(PageTitles.unqualified(page.key()));
-      double titleNamed = share((double) name.stream().filter(claim.weights()::containsKey).count(), name.size());
+      double titleNamed =
+          share((double) name.stream().filter(claim.weights()::containsKey).count(), name.size());
       double inTitle = claim.rarityOf(title::contains);
       for (Sentence sentence : page.sentences()) {
         Set<String> words = terms(sentence.text());

@@ -27,8 +27,7 @@ public record Gold(Label label, @Nullable List<List<Pointer>> groups) implements
     }
     Label label =
         label(row)
-            .orElseThrow(
-                () -> new BadRow(name + " is not SUPPORTS, REFUTES or NOT ENOUGH INFO"));
+            .orElseThrow(() -> new BadRow(name + " is not SUPPORTS, REFUTES or NOT ENOUGH INFO"));
     return new Gold(label, groups(Columns.value(row, "evidence")));
   }
 

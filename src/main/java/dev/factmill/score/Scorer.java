@@ -42,7 +42,8 @@ public final class Scorer {
 
   /** The two files, which the pairing names in its errors. */
   private record Files(RowFile gold, RowFile predictions) implements Serializable {
-    Tally pair(String id, Iterable<Row<Gold>> golds, Iterable<Row<Prediction>> made, Options options) {
+    Tally pair(
+        String id, Iterable<Row<Gold>> golds, Iterable<Row<Prediction>> made, Options options) {
       Row<Gold> right = only(id, golds, gold);
       Row<Prediction> predicted = only(id, made, predictions);
       if (right == null) {
@@ -63,7 +64,8 @@ public final class Scorer {
         RowRdd.of(gold, (row, number, line) -> Row.of(row, number, line, Gold.read(row)))
             .persist(StorageLevel.DISK_ONLY());
     JavaRDD<Row<Prediction>> made =
-        RowRdd.of(predictions, (row, number, line) -> Row.of(row, number, line, Prediction.read(row)))
+        RowRdd.of(
+                predictions, (row, number, line) -> Row.of(row, number, line, Prediction.read(row)))
             .persist(StorageLevel.DISK_ONLY());
     try {
       long claims = golds.count();

@@ -1,10 +1,10 @@
 package dev.factmill.score;
 
-import java.util.Arrays;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.rows.BadRow;
 import java.io.Serializable;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +44,9 @@ public final class Tally implements Serializable {
     return of(gold, Prediction.read(row), maxEvidence);
   }
 
-  /** The tally of claims that point to no evidence, from their counts by gold and predicted label. */
+  /**
+   * The tally of claims that point to no evidence, from their counts by gold and predicted label.
+   */
   public static Tally ofConfusion(long[][] counts) {
     Tally tally = new Tally();
     for (int gold = 0; gold < LABELS; gold++) {
@@ -70,7 +72,8 @@ public final class Tally implements Serializable {
     tally.confusion[gold.label().ordinal()][prediction.label().ordinal()] = 1;
     tally.strictlyRight = gold.label() == prediction.label() && (covered || !isVerifiable) ? 1 : 0;
     if (isVerifiable && gold.groups() != null) {
-      long inGold = offered.stream().filter(p -> groups.stream().anyMatch(g -> g.contains(p))).count();
+      long inGold =
+          offered.stream().filter(p -> groups.stream().anyMatch(g -> g.contains(p))).count();
       tally.verifiable = 1;
       tally.precisionSum = offered.isEmpty() ? 1 : (double) inGold / offered.size();
       tally.recalled = covered || groups.isEmpty() ? 1 : 0;

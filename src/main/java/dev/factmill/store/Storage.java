@@ -204,7 +204,8 @@ public final class Storage implements Serializable {
     return java.nio.file.Path.of(path.toUri().getPath());
   }
 
-  private static void link(java.nio.file.Path existing, java.nio.file.Path name) throws IOException {
+  private static void link(java.nio.file.Path existing, java.nio.file.Path name)
+      throws IOException {
     try {
       Files.createLink(name, existing);
     } catch (FileSystemException | UnsupportedOperationException e) {

@@ -40,6 +40,8 @@ public final class EnglishText {
     }
     // A few short claims may well hold no telling word.
     return common.stream().filter(TELLING::contains).count() > TELLING_SHARE * words.size()
-        || (words.size() < FEW_WORDS && words.stream().noneMatch(FOREIGN::contains) && common.size() > COMMON_SHARE * words.size());
+        || (words.size() < FEW_WORDS
+            && words.stream().noneMatch(FOREIGN::contains)
+            && common.size() > COMMON_SHARE * words.size());
   }
 }

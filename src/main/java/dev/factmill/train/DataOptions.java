@@ -30,7 +30,8 @@ public record DataOptions(
   private static final double AUTO_HELD_OUT_SHARE = 0.05;
 
   /** The options for training files of so many rows. */
-  public static DataOptions from(Settings settings, boolean hasWiki, boolean hasDevFile, long rows) {
+  public static DataOptions from(
+      Settings settings, boolean hasWiki, boolean hasDevFile, long rows) {
     EvidenceMode evidence = settings.choice("train.evidence", EvidenceMode.class);
     if (evidence == EvidenceMode.AUTO) {
       evidence = hasWiki ? EvidenceMode.RETRIEVED : EvidenceMode.GOLD;

@@ -1,9 +1,9 @@
 package dev.factmill.verify;
 
-import dev.factmill.store.LocalCopies;
 import dev.factmill.base.Settings;
 import dev.factmill.model.Checkpoint;
 import dev.factmill.model.PairClassifier;
+import dev.factmill.store.LocalCopies;
 import dev.factmill.store.Storage;
 import dev.factmill.text.Language;
 import java.io.IOException;
@@ -36,7 +36,9 @@ public final class Verifier {
     input = ConcatInput.savedIn(checkpoint.folder()).orElse(ConcatInput.UNSTATED);
     options =
         compute.options(
-            Math.min(input.maxTokens(), settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192)),
+            Math.min(
+                input.maxTokens(),
+                settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192)),
             settings.integer("verify.batch-tokens", 1, 1 << 16));
     ExecutorMemory.requireRoomFor(checkpoint.weightBytes(), new SparkConf());
   }
@@ -48,7 +50,8 @@ public final class Verifier {
    */
   public VerifyStage stage(Storage storage, Path scratch) throws IOException {
     List<Path> files = LocalCopies.share(storage, checkpoint.files(), new Path(scratch, "model"));
-    var model = new VerifyStage.Model(name, checkpoint.fingerprint(), files, head, input, nliSentences);
+    var model =
+        new VerifyStage.Model(name, checkpoint.fingerprint(), files, head, input, nliSentences);
     return new VerifyStage(storage, model, compute, options, language);
   }
 }

@@ -27,7 +27,13 @@ public final class VerifyStage implements ClaimStage {
   private static final PerExecutor<PairClassifier> MODELS = new PerExecutor<>();
 
   /** A checkpoint whose files every executor can read. */
-  record Model(String name, String checksum, List<Path> files, LabelHead head, ConcatInput input, int nliSentences)
+  record Model(
+      String name,
+      String checksum,
+      List<Path> files,
+      LabelHead head,
+      ConcatInput input,
+      int nliSentences)
       implements Serializable {}
 
   private final Storage storage;
@@ -36,7 +42,12 @@ public final class VerifyStage implements ClaimStage {
   private final PairClassifier.Options options;
   private final Language language;
 
-  VerifyStage(Storage storage, Model model, Compute compute, PairClassifier.Options options, Language language) {
+  VerifyStage(
+      Storage storage,
+      Model model,
+      Compute compute,
+      PairClassifier.Options options,
+      Language language) {
     this.storage = storage;
     this.model = model;
     this.compute = compute;
@@ -54,7 +65,13 @@ public final class VerifyStage implements ClaimStage {
   @Override
   public String fingerprint() {
     return Fingerprint.of(
-        VERSION, model.name(), model.checksum(), options.precision(), options.maxTokens(), model.nliSentences(), language);
+        VERSION,
+        model.name(),
+        model.checksum(),
+        options.precision(),
+        options.maxTokens(),
+        model.nliSentences(),
+        language);
   }
 
   @Override
@@ -88,7 +105,9 @@ public final class VerifyStage implements ClaimStage {
   }
 
   private Reading reading(Claim claim) {
-    return model.head().isNli() ? new NliReading(claim, language, model.nliSentences()) : new ConcatReading(claim, model.input());
+    return model.head().isNli()
+        ? new NliReading(claim, language, model.nliSentences())
+        : new ConcatReading(claim, model.input());
   }
 
   private List<Probabilities> ask(List<TextPair> pairs) throws IOException {

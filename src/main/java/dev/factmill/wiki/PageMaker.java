@@ -87,8 +87,7 @@ final class PageMaker {
   }
 
   private static Page ofPlainText(RawPage raw, String text) {
-    String title =
-        raw.title().isBlank() ? PageTitles.generated(hash(text)) : raw.title();
+    String title = raw.title().isBlank() ? PageTitles.generated(hash(text)) : raw.title();
     List<Passage> paragraphs =
         text.lines()
             .filter(line -> !line.isBlank())

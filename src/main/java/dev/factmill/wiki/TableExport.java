@@ -27,7 +27,9 @@ import org.apache.spark.sql.functions;
 public final class TableExport {
   private TableExport() {}
 
-  /** Returns the number of rows. For one file, tasks write sorted parts and the driver joins them. */
+  /**
+   * Returns the number of rows. For one file, tasks write sorted parts and the driver joins them.
+   */
   public static long run(WikiFolder wiki, Table table, Path out, boolean overwrite)
       throws IOException {
     OutputFormat format = OutputFormat.of(out);

@@ -18,7 +18,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class ChunkJobTest {
   private static final AtomicInteger SEEN = new AtomicInteger();
-  private static final List<String> CLAIMS = IntStream.range(0, 500).mapToObj(i -> "c" + i).toList();
+  private static final List<String> CLAIMS =
+      IntStream.range(0, 500).mapToObj(i -> "c" + i).toList();
 
   /** Passes claims on, except for one that it loses. */
   private record Passing(String fingerprint, String lost) implements ClaimStage {

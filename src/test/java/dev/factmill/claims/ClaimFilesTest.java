@@ -48,11 +48,14 @@ class ClaimFilesTest {
         file("a.txt", "Århus, a city\n \nTides rise\n"),
         file("a.csv", "n,claim\n1,\"Århus, a city\"\n2,Tides rise"),
         file("one-column.csv", "claim\nÅrhus, a city\nTides rise\n"),
-        file("excel.csv", "\ufeffsep=;\r\nClaims;\r\n;\r\nN; CLAIM \r\n1;Århus, a city\r\n;\r\n2;Tides rise\r\n"),
- file("trailing.csv", "n;claim\n1;Århus, a city;\n2;Tides rise;\n"),
+        file(
+            "excel.csv",
+            "\ufeffsep=;\r\nClaims;\r\n;\r\nN; CLAIM \r\n1;Århus, a city\r\n;\r\n2;Tides rise\r\n"),
+        file("trailing.csv", "n;claim\n1;Århus, a city;\n2;Tides rise;\n"),
         file("joined.csv", "n|claim\n1|Århus, a city\nn|claim\n2|Tides rise\n"),
         file("pandas.tsv", "\tclaim\tlabel\n0\tÅrhus, a city\tRefuted\n1\tTides rise\tSupported\n"),
-        arguments("unicode.tsv", "\ufeffclaim\tn\nÅrhus, a city\t1\nTides rise\t2".getBytes(UTF_16LE)));
+        arguments(
+            "unicode.tsv", "\ufeffclaim\tn\nÅrhus, a city\t1\nTides rise\t2".getBytes(UTF_16LE)));
   }
 
   @ParameterizedTest(name = "{0}")
@@ -78,8 +81,8 @@ class ClaimFilesTest {
         refusal("a.csv", "id,claim\n1,Århus, a city", "line 2: more cells"),
         refusal("a.csv", "id,claim\n1,x\n2,\"open\n3,y", "line 3: a quotation mark"),
         refusal("a.csv", "id,claim,note\n1,Paris, France is big,\n2,x,", "line 2: more cells"),
-refusal("a.csv", "Påstand,kind\nx,quote\ny,statement\nz,quote", "line 1: no header"),
-refusal("a.jsonl", "{\"claim\": \"x\"}\n{\"text\": \"y\"}", "line 2: no 'claim' field"),
+        refusal("a.csv", "Påstand,kind\nx,quote\ny,statement\nz,quote", "line 1: no header"),
+        refusal("a.jsonl", "{\"claim\": \"x\"}\n{\"text\": \"y\"}", "line 2: no 'claim' field"),
         refusal("a.xlsx", "not a workbook", "cannot be read"),
         refusal("a.parquet", "not Parquet at all", "not a Parquet file"),
         arguments("a.csv", "claim\nx\nÅrhus".getBytes(ISO_8859_1), "line 3: not UTF-8"),
@@ -137,14 +140,16 @@ refusal("a.jsonl", "{\"claim\": \"x\"}\n{\"text\": \"y\"}", "line 2: no 'claim' 
     }
     assertThat(read("a.xlsx", bytes.toByteArray()).stream().map(ClaimJson::write))
         .singleElement()
-        .hasToString("{\"id\":1200,\"claim\":\"Tides rise\",\"Seen\":\"2020-02-13\",\"column_5\":1.1}");
+        .hasToString(
+            "{\"id\":1200,\"claim\":\"Tides rise\",\"Seen\":\"2020-02-13\",\"column_5\":1.1}");
   }
 
   @Test
   void parquetKeepsNestedAndPartitionColumns() throws IOException {
     Path table = folder.resolve("table");
     Sparks.session()
-        .sql("select 'x' claim, array(array(1, null)) a, named_struct('b', true) s, date'2020-02-13' d, 'da' p")
+        .sql(
+            "select 'x' claim, array(array(1, null)) a, named_struct('b', true) s, date'2020-02-13' d, 'da' p")
         .write()
         .partitionBy("p")
         .parquet(table.toString());

@@ -40,14 +40,19 @@ class CheckTest {
         .contains("Marie Curie discovered radium.", "(leads only)", "8 claims")
         .contains("12 pages: 10 articles, 1 redirects, 1 in other namespaces");
     List<JsonNode> verdicts = rows(out.resolve("verdicts.jsonl"));
-    assertThat(verdicts).extracting(row -> row.get("id").asInt()).containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
-    assertThat(verdicts.get(0).get("predicted_evidence").toString()).contains("[\"Marie Curie\",2]");
+    assertThat(verdicts)
+        .extracting(row -> row.get("id").asInt())
+        .containsExactly(1, 2, 3, 4, 5, 6, 7, 8);
+    assertThat(verdicts.get(0).get("predicted_evidence").toString())
+        .contains("[\"Marie Curie\",2]");
     for (JsonNode row : verdicts) {
       JsonNode probabilities = row.get("probabilities");
       double sum = probabilities.valueStream().mapToDouble(JsonNode::asDouble).sum();
-      double largest = probabilities.valueStream().mapToDouble(JsonNode::asDouble).max().orElseThrow();
+      double largest =
+          probabilities.valueStream().mapToDouble(JsonNode::asDouble).max().orElseThrow();
       assertThat(sum).isCloseTo(1, within(1e-5));
-      assertThat(probabilities.get(row.get("predicted_label").asText()).asDouble()).isEqualTo(largest);
+      assertThat(probabilities.get(row.get("predicted_label").asText()).asDouble())
+          .isEqualTo(largest);
     }
     JsonNode unrelated = verdicts.get(7);
     assertThat(unrelated.get("predicted_label").asText()).isEqualTo("NOT ENOUGH INFO");
@@ -73,11 +78,15 @@ class CheckTest {
 
   @Test
   void aSpreadsheetOfDanishClaimsGivesASpreadsheet() throws IOException {
-    dump = jsonLines(folder.resolve("da.jsonl"), "{'title': 'Ribe', 'text': 'Ribe er en by. Åen løber her.'}");
+    dump =
+        jsonLines(
+            folder.resolve("da.jsonl"),
+            "{'title': 'Ribe', 'text': 'Ribe er en by. Åen løber her.'}");
     claims = Files.writeString(folder.resolve("c.csv"), "Kilde;Claim\n=1+1;Ribes å løber\n");
     assertThat(ok(check("--language", "da"))).doesNotContain("gold labels");
     List<String> sheet = Files.readAllLines(out.resolve("verdicts.csv"));
-    assertThat(sheet.get(0)).startsWith("\ufeffid,claim,Kilde,verdict,confidence,evidence_1,page_1,link_1");
+    assertThat(sheet.get(0))
+        .startsWith("\ufeffid,claim,Kilde,verdict,confidence,evidence_1,page_1,link_1");
     assertThat(sheet.get(1)).startsWith("0,Ribes å løber,'=1+1,").contains("Åen løber her.,Ribe,");
 
     claims = Files.writeString(folder.resolve("c.txt"), "Ribe er en by\n");
@@ -89,7 +98,9 @@ class CheckTest {
   void onlyStagesWhoseInputsChangedRunAgain() throws IOException {
     ok(check());
     assertThat(ok(check())).contains("dump is unchanged", "index is unchanged", "up to date");
-    assertThat(ok(check("--set", "retrieve.l=1"))).contains("index is unchanged").doesNotContain("up to date");
+    assertThat(ok(check("--set", "retrieve.l=1")))
+        .contains("index is unchanged")
+        .doesNotContain("up to date");
     assertThat(rows(out.resolve("verdicts.jsonl")).get(0).get("sentences")).hasSize(1);
 
     Files.writeString(dump, Files.readString(dump).replace("radium", "thorium"));
@@ -135,7 +146,8 @@ class CheckTest {
 
   @Test
   void noModelIsAppliedByDefaultToALanguageThatItDoesNotKnow() {
-    assertThat(refused("check", "--dump", dump, "--claims", claims, "--out", out, "--language", "fo"))
+    assertThat(
+            refused("check", "--dump", dump, "--claims", claims, "--out", out, "--language", "fo"))
         .contains("'fo'", "--model");
     assertThat(out).isEmptyDirectory();
   }

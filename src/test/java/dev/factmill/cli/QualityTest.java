@@ -15,14 +15,16 @@ import org.junit.jupiter.api.io.TempDir;
 /** Floors under the figures of {@code docs/performance.md}, with every setting at its default. */
 @Tag("reference")
 class QualityTest {
-  private static final Path DATA = Path.of(System.getProperty("factmill.shared", "../shared"), "data");
+  private static final Path DATA =
+      Path.of(System.getProperty("factmill.shared", "../shared"), "data");
 
   @TempDir Path out;
 
   @Test
   void feverDevSubset() throws IOException {
     JsonNode scores =
-        check("fever-dev-subset/wiki-pages.jsonl.gz", DATA.resolve("fever-dev-subset/claims.jsonl"));
+        check(
+            "fever-dev-subset/wiki-pages.jsonl.gz", DATA.resolve("fever-dev-subset/claims.jsonl"));
     assertThat(scores.get("evidence_recall").asDouble()).isGreaterThan(0.95);
     assertThat(scores.get("accuracy").asDouble()).isGreaterThan(0.67);
   }
@@ -42,19 +44,37 @@ class QualityTest {
   void danishDevClaimsFindTheirSourcePage() throws IOException {
     Path wiki = out.resolve("wiki");
     Path evidence = out.resolve("evidence.jsonl");
-    ok("parse", "--dump", DATA.resolve("dawiki-abstracts/corpus.jsonl.gz"), "--wiki", wiki, "--language", "da");
+    ok(
+        "parse",
+        "--dump",
+        DATA.resolve("dawiki-abstracts/corpus.jsonl.gz"),
+        "--wiki",
+        wiki,
+        "--language",
+        "da");
     ok("index", "--wiki", wiki);
-    ok("retrieve", "--wiki", wiki, "--claims", DATA.resolve("danish-claims/dev.jsonl"), "--out", evidence);
+    ok(
+        "retrieve",
+        "--wiki",
+        wiki,
+        "--claims",
+        DATA.resolve("danish-claims/dev.jsonl"),
+        "--out",
+        evidence);
     List<JsonNode> verifiable =
-        Cli.rows(evidence).stream().filter(row -> !row.at("/evidence/0").asText().isEmpty()).toList();
+        Cli.rows(evidence).stream()
+            .filter(row -> !row.at("/evidence/0").asText().isEmpty())
+            .toList();
     long found = verifiable.stream().filter(QualityTest::hasSourcePage).count();
-    System.out.printf("Danish dev: the source page for %d of %d claims%n", found, verifiable.size());
+    System.out.printf(
+        "Danish dev: the source page for %d of %d claims%n", found, verifiable.size());
     assertThat((double) found / verifiable.size()).isGreaterThan(0.97);
   }
 
   private static boolean hasSourcePage(JsonNode row) {
     String source = row.at("/entity/0").asText().replace(' ', '_');
-    return row.get("sentences").findValuesAsText("page").stream().anyMatch(source::equalsIgnoreCase);
+    return row.get("sentences").findValuesAsText("page").stream()
+        .anyMatch(source::equalsIgnoreCase);
   }
 
   private JsonNode check(String dump, Path claims) throws IOException {

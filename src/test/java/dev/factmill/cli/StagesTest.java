@@ -42,7 +42,8 @@ class StagesTest {
   @ValueSource(strings = {"evidence.jsonl", "parquet"})
   void labelEqualsRetrieveThenVerify(String between) throws IOException {
     Path concat =
-        TinyCheckpoint.write(folder.resolve("m"), List.of("REFUTES", "SUPPORTS", "NOT ENOUGH INFO"));
+        TinyCheckpoint.write(
+            folder.resolve("m"), List.of("REFUTES", "SUPPORTS", "NOT ENOUGH INFO"));
     Path evidence = folder.resolve(between);
     ok("retrieve", "--wiki", wiki, "--claims", claims, "--out", evidence);
     for (Path verifier : List.of(model, concat)) {
@@ -65,7 +66,8 @@ class StagesTest {
     assertThat(twice).hasSameTextualContentAs(once);
     Path pointers = folder.resolve("pointers.jsonl");
     ok("verify", "--claims", evidence, "--out", pointers, "--model", model);
-    assertThat(rows(pointers).get(0).get("predicted_evidence").toString()).contains("[\"Marie Curie\",2]");
+    assertThat(rows(pointers).get(0).get("predicted_evidence").toString())
+        .contains("[\"Marie Curie\",2]");
   }
 
   @ParameterizedTest
@@ -73,7 +75,9 @@ class StagesTest {
   void everyFormatKeepsOrderAndColumnsAndCanBeReadBack(String name) throws IOException {
     List<String> lines = new ArrayList<>();
     for (int i = 99; i >= 0; i--) {
-      lines.add("{'id': %d, 'claim': '=Æ \\'Denmark\\',\\n%d', 'label': 'REFUTES', 'model': 'mine', 'year': %s}".formatted(i, i, i == 5 ? "''" : i));
+      lines.add(
+          "{'id': %d, 'claim': '=Æ \\'Denmark\\',\\n%d', 'label': 'REFUTES', 'model': 'mine', 'year': %s}"
+              .formatted(i, i, i == 5 ? "''" : i));
     }
     Path input = jsonLines(folder.resolve("in.jsonl"), lines.toArray(String[]::new));
     Path out = folder.resolve(name);
@@ -117,7 +121,8 @@ class StagesTest {
 
     ok(ArrayUtils.add(retrieve, "--overwrite"));
     assertThat(ok(retrieve)).contains("up to date");
-    assertThat(refused("export", "--wiki", wiki, "--table", "links", "--out", out)).contains("--overwrite");
+    assertThat(refused("export", "--wiki", wiki, "--table", "links", "--out", out))
+        .contains("--overwrite");
     Files.writeString(out, "a note", StandardOpenOption.APPEND);
     assertThat(refused(retrieve)).contains("--overwrite");
   }
@@ -125,9 +130,11 @@ class StagesTest {
   @Test
   void inputsAndOtherFoldersAreNeverReplaced() throws IOException {
     Path note = Files.writeString(folder.resolve("note.txt"), "keep");
-    assertThat(refused("retrieve", "--wiki", wiki, "--claims", claims, "--out", folder, "--overwrite"))
+    assertThat(
+            refused("retrieve", "--wiki", wiki, "--claims", claims, "--out", folder, "--overwrite"))
         .contains("other files");
-    assertThat(refused("retrieve", "--wiki", wiki, "--claims", claims, "--out", claims, "--overwrite"))
+    assertThat(
+            refused("retrieve", "--wiki", wiki, "--claims", claims, "--out", claims, "--overwrite"))
         .contains("overwrite the input");
     assertThat(note).hasContent("keep");
 
@@ -142,9 +149,12 @@ class StagesTest {
   @Test
   void verifyNeedsEvidenceTextAndALanguage() throws IOException {
     Path out = folder.resolve("out.jsonl");
-    assertThat(refused("verify", "--claims", claims, "--out", out)).contains("line 1", "no evidence");
+    assertThat(refused("verify", "--claims", claims, "--out", out))
+        .contains("line 1", "no evidence");
     Path danish =
-        jsonLines(folder.resolve("da.jsonl"), "{'claim': 'Ribe er en by.', 'evidence': 'Ribe er gammel.'}");
+        jsonLines(
+            folder.resolve("da.jsonl"),
+            "{'claim': 'Ribe er en by.', 'evidence': 'Ribe er gammel.'}");
     assertThat(refused("verify", "--claims", danish, "--out", out)).contains("--language");
     assertThat(folder.toFile().list()).containsExactly("da.jsonl");
   }
@@ -153,7 +163,9 @@ class StagesTest {
   void aModelWhoseLabelsMeanSomethingElseIsRefused() throws IOException {
     Path sentiment = TinyCheckpoint.write(folder.resolve("m"), List.of("sad", "neutral", "glad"));
     Path out = folder.resolve("out.jsonl");
-    assertThat(refused("label", "--wiki", wiki, "--claims", claims, "--out", out, "--model", sentiment))
+    assertThat(
+            refused(
+                "label", "--wiki", wiki, "--claims", claims, "--out", out, "--model", sentiment))
         .contains("[sad, neutral, glad]");
   }
 
@@ -163,8 +175,11 @@ class StagesTest {
     ok("export", "--wiki", wiki, "--table", "links", "--out", links);
     assertThat(links).content().contains("Denmark\t2\tCopenhagen\tCopenhagen\tKøbenhavn");
     Path abstracts = folder.resolve("abstracts.jsonl");
-    assertThat(ok("export", "--wiki", wiki, "--table", "abstracts", "--out", abstracts)).contains("10 rows");
-    assertThat(rows(abstracts).stream().map(row -> row.get("title").asText()).toList()).hasSize(10).isSorted();
+    assertThat(ok("export", "--wiki", wiki, "--table", "abstracts", "--out", abstracts))
+        .contains("10 rows");
+    assertThat(rows(abstracts).stream().map(row -> row.get("title").asText()).toList())
+        .hasSize(10)
+        .isSorted();
   }
 
   @Test
@@ -178,7 +193,8 @@ class StagesTest {
     ok("report", "--verdicts", verdicts, "--gold", gold, "--out", report);
     assertThat(report)
         .content()
-        .contains("&lt;script&gt;", "&lt;img&gt;", "href=\"https://example.org/p\"", "Label accuracy")
+        .contains(
+            "&lt;script&gt;", "&lt;img&gt;", "href=\"https://example.org/p\"", "Label accuracy")
         .doesNotContain("<script", "<img", "<b>", "javascript:");
   }
 }

@@ -67,7 +67,9 @@ class ScoreTest {
 
   @Test
   void goldWithNoPointersIsLeftOutOfTheEvidenceScores() throws IOException {
-    gold("{'id': 1, 'label': 'SUPPORTS', 'evidence': [[[0,0,'A',0]]]}", "{'id': 2, 'label': 'SUPPORTS'}");
+    gold(
+        "{'id': 1, 'label': 'SUPPORTS', 'evidence': [[[0,0,'A',0]]]}",
+        "{'id': 2, 'label': 'SUPPORTS'}");
     predictions(predicted(1, "SUPPORTS", "['B',0]"), predicted(2, "SUPPORTS", ""));
     assertScores(score(), 0, 1, 0, 0, 0);
   }
@@ -94,7 +96,8 @@ class ScoreTest {
   @Test
   @Tag("reference")
   void theOfficialScorersOwnTestDataGivesItsValues() throws IOException {
-    Path data = Path.of(System.getProperty("factmill.shared", "../shared"), "data/fever-scorer-golden");
+    Path data =
+        Path.of(System.getProperty("factmill.shared", "../shared"), "data/fever-scorer-golden");
     gold = data.resolve("actual.jsonl.gz");
     predictions = data.resolve("predictions.jsonl.gz");
     assertScores(score(), 0.3257325733, 0.5208520852, 0.1043804380, 0.4422442244, 0.1688970478);
@@ -109,15 +112,19 @@ class ScoreTest {
   }
 
   private static String predicted(int id, String label, String evidence) {
-    return "{'id': %d, 'predicted_label': '%s', 'predicted_evidence': [%s]}".formatted(id, label, evidence);
+    return "{'id': %d, 'predicted_label': '%s', 'predicted_evidence': [%s]}"
+        .formatted(id, label, evidence);
   }
 
   private static String[] labels(String field, String labels) {
-    return Stream.of(labels.split(" ")).map(l -> "{'%s': '%s'}".formatted(field, l)).toArray(String[]::new);
+    return Stream.of(labels.split(" "))
+        .map(l -> "{'%s': '%s'}".formatted(field, l))
+        .toArray(String[]::new);
   }
 
   private JsonNode score(Object... more) throws IOException {
-    Stream<Object> args = Stream.of("score", "--gold", gold, "--predictions", predictions, "--json");
+    Stream<Object> args =
+        Stream.of("score", "--gold", gold, "--predictions", predictions, "--json");
     return Json.MAPPER.readTree(ok(Stream.concat(args, Stream.of(more)).toArray()));
   }
 

@@ -31,7 +31,15 @@ class WikiFolderTest {
     Map.of("abstracts", 10, "sentences", 29, "links", 35, "redirects", 1)
         .forEach(
             (table, rows) ->
-                assertThat(ok("export", "--wiki", wiki, "--table", table, "--out", folder.resolve(table)))
+                assertThat(
+                        ok(
+                            "export",
+                            "--wiki",
+                            wiki,
+                            "--table",
+                            table,
+                            "--out",
+                            folder.resolve(table)))
                     .contains(" " + rows + " rows"));
     assertThat(bestEvidence("Blue whales feed on krill")).contains("almost entirely on krill");
     ok("index", "--wiki", wiki, "--shards", 2);

@@ -82,7 +82,8 @@ class TrainTest {
     Path verdicts = folder.resolve("verdicts.jsonl");
     ok("verify", "--claims", dev, "--model", out, "--precision", "fp32", "--out", verdicts);
     return Cli.rows(verdicts).stream()
-        .mapToDouble(row -> -Math.log(row.get("probabilities").get(row.get("label").asText()).asDouble()))
+        .mapToDouble(
+            row -> -Math.log(row.get("probabilities").get(row.get("label").asText()).asDouble()))
         .average()
         .orElseThrow();
   }

@@ -18,7 +18,8 @@ class NliReadingTest {
   private static final String CLAIM = "The Eiffel Tower is in Rome .";
   private static final Claim.Origin WIKI = new Claim.Origin(1, "en");
   private static final Evidence ROME = sentence("Rome", "Rome is a city.");
-  private static final Evidence PARIS = sentence("Eiffel_Tower_-LRB-Paris-RRB-", "It is in Paris .");
+  private static final Evidence PARIS =
+      sentence("Eiffel_Tower_-LRB-Paris-RRB-", "It is in Paris .");
   private static final Evidence IRON = sentence("Eiffel Tower", "The Eiffel Tower is of iron.");
   private static final Evidence WHALES = sentence("Whale", "Whales sing.");
 
@@ -53,7 +54,8 @@ class NliReadingTest {
     assertThat(discounted.refutes()).isCloseTo(1 / 6.0, within(1e-9));
     assertThat(discounted.notEnoughInfo()).isCloseTo(0.9 - 1 / 6.0, within(1e-9));
     List<Probabilities> sure = List.of(new Probabilities(0, 0.98, 0.02));
-    assertThat(reading(WIKI, PARIS).decide(sure).probabilities().likeliest()).isEqualTo(Label.REFUTES);
+    assertThat(reading(WIKI, PARIS).decide(sure).probabilities().likeliest())
+        .isEqualTo(Label.REFUTES);
   }
 
   @Test
@@ -70,7 +72,13 @@ class NliReadingTest {
 
   private static NliReading reading(Claim.Origin origin, Evidence... sentences) {
     Claim claim =
-        new Claim(IntNode.valueOf(0), CLAIM, List.of(sentences), origin, null, Json.MAPPER.createObjectNode());
+        new Claim(
+            IntNode.valueOf(0),
+            CLAIM,
+            List.of(sentences),
+            origin,
+            null,
+            Json.MAPPER.createObjectNode());
     return new NliReading(claim, Language.ENGLISH, 2);
   }
 

@@ -40,7 +40,7 @@ final class CsvCells implements Cells {
     char best = SEPARATORS.charAt(0);
     int widest = 0;
     for (int i = 0; i < SEPARATORS.length(); i++) {
- char separator = SEPARATORS.charAt(i);
+      char separator = SEPARATORS.charAt(i);
       int width = headerWidth(file, separator);
       if (width > widest) {
         widest = width;

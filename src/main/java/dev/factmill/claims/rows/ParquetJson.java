@@ -72,7 +72,9 @@ final class ParquetJson {
       }
       case BINARY, FIXED_LEN_BYTE_ARRAY ->
           JSON.textNode(
-              plain ? group.getString(field, index) : text.stringify(group.getBinary(field, index)));
+              plain
+                  ? group.getString(field, index)
+                  : text.stringify(group.getBinary(field, index)));
     };
   }
 }

@@ -85,7 +85,9 @@ final class ParquetRows implements RowReader {
       collect(
           child,
           isPartition
-              ? partition.deepCopy().put(column[0], ExternalCatalogUtils.unescapePathName(column[1]))
+              ? partition
+                  .deepCopy()
+                  .put(column[0], ExternalCatalogUtils.unescapePathName(column[1]))
               : partition);
     }
   }

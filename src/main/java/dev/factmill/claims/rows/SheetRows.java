@@ -1,6 +1,7 @@
 package dev.factmill.claims.rows;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
@@ -9,7 +10,6 @@ import dev.factmill.base.Json;
 import dev.factmill.claims.rows.Cells.Line;
 import java.io.IOException;
 import java.math.BigDecimal;
-import com.fasterxml.jackson.databind.node.DecimalNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -146,7 +146,8 @@ final class SheetRows implements RowReader {
     return namesKeyColumn(line.cells(), file)
         && (line.cells().stream().anyMatch(cell -> Columns.matches(cell, file.keyColumns().get(0)))
             || readAhead.stream()
-                .noneMatch(above -> above.number() < line.number() && above.filled() >= line.filled()));
+                .noneMatch(
+                    above -> above.number() < line.number() && above.filled() >= line.filled()));
   }
 
   private InputException noHeader() {

@@ -89,7 +89,8 @@ public abstract class SheetWriter implements Closeable {
       for (int column = 0; column < cells.size(); column++) {
         JsonNode cell = cells.get(column);
         String text = text(cell);
-        if (cell.isFloatingPointNumber() || (cell.isNumber() && text.length() <= MAX_EXACT_DIGITS)) {
+        if (cell.isFloatingPointNumber()
+            || (cell.isNumber() && text.length() <= MAX_EXACT_DIGITS)) {
           sheet.value(row, column, cell.numberValue());
         } else if (!text.isEmpty()) {
           // Inline strings keep memory flat, where shared ones are all held until the end.

@@ -34,7 +34,13 @@ final class TextInput extends ProxyReader {
     boolean gzipped = file.path().getName().toLowerCase(Locale.ROOT).endsWith(".gz");
     BOMInputStream bytes =
         BOMInputStream.builder()
-            .setInputStream(gzipped ? GzipCompressorInputStream.builder().setInputStream(stored).setDecompressConcatenated(true).get() : stored)
+            .setInputStream(
+                gzipped
+                    ? GzipCompressorInputStream.builder()
+                        .setInputStream(stored)
+                        .setDecompressConcatenated(true)
+                        .get()
+                    : stored)
             .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
             .get();
     var decoder =

@@ -8,7 +8,8 @@ import org.apache.commons.io.input.UnsynchronizedByteArrayInputStream;
 
 /**
  * One unpacked bzip2 block. Commons Compress reads only whole streams, so the block's bits, which
- * start anywhere in a byte, are wrapped as a stream of their own; the library verifies its checksum.
+ * start anywhere in a byte, are wrapped as a stream of their own; the library verifies its
+ * checksum.
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Bzip2Block(byte[] bytes, int checksum) {
@@ -52,7 +53,10 @@ record Bzip2Block(byte[] bytes, int checksum) {
     // The checksum of a stream of one block is that block's.
     stream = append(stream, Integer.toUnsignedLong(checksum), 32).shiftLeft(-length & 7);
     try (InputStream in =
-        new BZip2CompressorInputStream(UnsynchronizedByteArrayInputStream.builder().setByteArray(stream.toByteArray()).get())) {
+        new BZip2CompressorInputStream(
+            UnsynchronizedByteArrayInputStream.builder()
+                .setByteArray(stream.toByteArray())
+                .get())) {
       return new Bzip2Block(in.readAllBytes(), checksum);
     }
   }
