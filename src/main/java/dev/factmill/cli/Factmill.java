@@ -7,11 +7,10 @@ import dev.factmill.base.Sparks;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.URI;
-import java.net.URL;
 import java.util.Objects;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.apache.logging.log4j.core.LoggerContext;
-import org.apache.spark.SparkContext;
+import org.apache.logging.log4j.core.config.Configurator;
+import org.apache.spark.SparkConf;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -118,11 +117,9 @@ public final class Factmill {
   /** A logging configuration that the user names stands. */
   private static void quietenSpark() {
     if (System.getProperty(LOG_CONFIGURATION) == null) {
-      // spark-submit has started logging already, in a context that belongs to Spark's classes.
-      URL ours =
-          Objects.requireNonNull(Factmill.class.getResource("/dev/factmill/log4j2.properties"));
-      LoggerContext.getContext(SparkContext.class.getClassLoader(), false, null)
-          .setConfigLocation(URI.create(ours.toString()));
+      // spark-submit sets its own up at the first use of a logger, so ours must come after that.
+      new SparkConf().log();
+      Configurator.reconfigure(URI.create("classpath:dev/factmill/log4j2.properties"));
     }
   }
 }
