@@ -119,9 +119,9 @@ final class TrainCommand extends Job {
           "  Calibrated on %,d rows: temperature %.2f, loss %.4f from %.4f",
           fit.rows(), fit.calibration().temperature(), fit.scaledLoss(), fit.loss());
       summary.line(
-          "  Aggregating sentences won %,d of those rows and lost %,d, and is %s",
-          fit.aggregatorWins(),
-          fit.aggregatorLosses(),
+          "  Aggregating sentences changes their accuracy by %+.3f ± %.3f, and is %s",
+          fit.aggregatorGain(),
+          fit.gainError(),
           fit.calibration().aggregator() == null ? "not used" : "used");
     }
   }

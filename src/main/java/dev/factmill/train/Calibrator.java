@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.util.MathArrays;
+import org.apache.spark.api.java.JavaDoubleRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.ml.classification.LogisticRegression;
 import org.apache.spark.ml.classification.LogisticRegressionModel;
@@ -33,15 +34,25 @@ public final class Calibrator {
       IntStream.rangeClosed(-32, 64).mapToDouble(step -> Math.pow(2, step / 16.0)).toArray();
 
   /**
-   * An aggregator doubles the cost of a verdict, so its gain must pass a one-sided 5% sign test.
+   * An aggregator doubles the cost of a verdict, so its gain must pass a one-sided 5% test.
    */
   private static final double CRITICAL_Z = 1.64;
 
   private static final double REGULARISATION = 0.01;
 
-  /** A held-out row, and the model's answers as {@link Calibration} lists them. */
-  public record Answered(long key, Label label, List<Probabilities> answers)
+  /**
+   * A held-out row, and the model's answers as {@link Calibration} lists them.
+   *
+   * @param weight as its label had in training, or a fit would put back the shares of the labels
+   *     that training evened out
+   */
+  public record Answered(long key, Label label, double weight, List<Probabilities> answers)
       implements Serializable {
+    /** The weight that a calibration gains on this row over the joint answer. */
+    private double gain(Calibration fitted) {
+      return weight * Boolean.compare(isRightBy(fitted), isRightBy(Calibration.NONE));
+    }
+
     private boolean isRightBy(Calibration calibration) {
       return calibration.apply(answers).likeliest() == label;
     }
@@ -52,16 +63,15 @@ public final class Calibrator {
    *
    * @param loss the mean cross-entropy at temperature 1
    * @param scaledLoss the same at the fitted temperature
-   * @param aggregatorWins rows that only an aggregator gets right, in two-fold cross-validation
-   * @param aggregatorLosses rows that only the joint answer gets right
+   * @param aggregatorGain in accuracy over the joint answer, by two-fold cross-validation
+   * @param gainError its standard error
    */
   public record Fit(
       Calibration calibration,
       long rows,
       double loss,
       double scaledLoss,
-      long aggregatorWins,
-      long aggregatorLosses) {}
+      double aggregatorGain, double gainError) {}
 
   private Calibrator() {}
 
@@ -78,23 +88,22 @@ public final class Calibrator {
     }
     double temperature = TEMPERATURES[best];
 
-    long wins = 0;
-    long defeats = 0;
+    double gain = 0;
+    double squares = 0;
     for (long half : new long[] {0, 1}) {
       Calibration fitted = aggregator(rows.filter(row -> (row.key() & 1) != half), temperature);
-      Map<Integer, Long> outcomes =
-          rows.filter(row -> (row.key() & 1) == half)
-              .map(row -> Boolean.compare(row.isRightBy(fitted), row.isRightBy(Calibration.NONE)))
-              .countByValue();
-      wins += outcomes.getOrDefault(1, 0L);
-      defeats += outcomes.getOrDefault(-1, 0L);
+      JavaDoubleRDD gains =
+          rows.filter(row -> (row.key() & 1) == half).mapToDouble(row -> row.gain(fitted));
+      gain += gains.sum();
+      squares += gains.mapToDouble(one -> one * one).sum();
     }
+    double error = Math.sqrt(squares);
     Calibration chosen =
-        wins - defeats > CRITICAL_Z * Math.sqrt((double) wins + defeats)
-            ? aggregator(rows, temperature)
-            : new Calibration(temperature, null);
+        gain > CRITICAL_Z * error ? aggregator(rows, temperature) : new Calibration(temperature, null);
+    double total = rows.mapToDouble(Answered::weight).sum();
     double loss = losses[Arrays.binarySearch(TEMPERATURES, 1)];
-    return Optional.of(new Fit(chosen, count, loss / count, losses[best] / count, wins, defeats));
+    return Optional.of(
+        new Fit(chosen, count, loss / total, losses[best] / total, gain / total, error / total));
   }
 
   /** The temperature alone, if some label has no row to learn from. */
@@ -111,11 +120,11 @@ public final class Calibrator {
                     .map(
                         row ->
                             RowFactory.create(
-                                (double) row.label().ordinal(),
+                                (double) row.label().ordinal(), row.weight(),
                                 Vectors.dense(Calibration.features(row.answers())))),
-                new StructType().add("label", "double").add("features", SQLDataTypes.VectorType()));
+                new StructType().add("label", "double").add("weight", "double").add("features", SQLDataTypes.VectorType()));
     LogisticRegressionModel model =
-        new LogisticRegression().setFamily("multinomial").setRegParam(REGULARISATION).fit(table);
+        new LogisticRegression().setFamily("multinomial").setWeightCol("weight").setRegParam(REGULARISATION).fit(table);
     List<List<Double>> weights = new ArrayList<>();
     for (int label = 0; label < labels; label++) {
       List<Double> row = new ArrayList<>();
@@ -130,7 +139,7 @@ public final class Calibrator {
 
   private static double[] losses(Answered row) {
     return Arrays.stream(TEMPERATURES)
-        .map(t -> -Math.log(new Calibration(t, null).apply(row.answers()).of(row.label())))
+        .map(t -> -row.weight() * Math.log(new Calibration(t, null).apply(row.answers()).of(row.label())))
         .toArray();
   }
 }

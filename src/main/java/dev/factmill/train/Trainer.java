@@ -101,7 +101,7 @@ public final class Trainer {
     saveInput(storage, model, null);
     Calibrator.Fit calibrated = null;
     if (rows.counts().of(Fate.HELD_OUT) > 0) {
-      calibrated = calibrate(storage, model, rows.heldOut(), work).orElse(null);
+      calibrated = calibrate(storage, model, rows, work).orElse(null);
       saveInput(storage, model, calibrated == null ? null : calibrated.calibration());
     }
     DevScore best = ended.history().best(fit.best()).orElseThrow();
@@ -118,14 +118,16 @@ public final class Trainer {
   }
 
   /** Asks the saved model about the held-out rows just as {@code verify} will ask it. */
-  private Optional<Calibrator.Fit> calibrate(Storage storage, Path model, Shards heldOut, Path work)
+  private Optional<Calibrator.Fit> calibrate(Storage storage, Path model, TrainingRows rows, Path work)
       throws IOException {
     List<Path> files = storage.list(model).stream().map(FileStatus::getPath).toList();
     var local = LocalCopies.of(storage, files, Fingerprint.of(model.toString()));
     Verifier verifier = new Verifier(settings.with("verify.model", local), Language.UNDETERMINED);
     Broadcast<VerifyStage> stage = Sparks.context().broadcast(verifier.stage(storage, work));
+    RowCounts counts = rows.counts();
+    boolean evenedOut = fit.classWeights() || settings.flag("train.oversample");
     JavaRDD<Answered> answered =
-        heldOut
+        rows.heldOut()
             .rdd()
             .filter(row -> !row.sentences().isEmpty())
             .map(
@@ -133,6 +135,7 @@ public final class Trainer {
                     new Answered(
                         row.key(),
                         row.label(),
+                        evenedOut ? counts.classWeight(row.label()) : 1,
                         stage.value().answers(row.claim(), row.sentences())))
             .persist(StorageLevel.MEMORY_AND_DISK());
     try {

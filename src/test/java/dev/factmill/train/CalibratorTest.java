@@ -7,6 +7,7 @@ import dev.factmill.base.Sparks;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.Probabilities;
 import dev.factmill.train.Calibrator.Answered;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -42,6 +43,19 @@ class CalibratorTest {
   }
 
   @Test
+  void aCommonLabelThatTrainingEvenedOutEarnsNoAggregator() {
+    // Unweighted, always answering SUPPORTS would beat this model by far.
+    List<Answered> rows = new ArrayList<>();
+    for (int key = 0; key < 600; key++) {
+      Label label = random.nextDouble() < 0.7 ? Label.SUPPORTS : anyLabel();
+      Probabilities answer = sureOf(random.nextDouble() < 0.3 ? label : anyLabel());
+      rows.add(new Answered(key, label, label == Label.SUPPORTS ? 1 : 8, List.of(answer, UNSURE)));
+    }
+    Calibrator.Fit fit = Calibrator.fit(Sparks.context().parallelize(rows)).orElseThrow();
+    assertThat(fit.calibration().aggregator()).isNull();
+  }
+
+  @Test
   void tooFewRowsFitNothing() {
     assertThat(fit(Calibrator.MIN_ROWS - 1, label -> List.of(UNSURE, UNSURE))).isEmpty();
   }
@@ -52,7 +66,7 @@ class CalibratorTest {
             .mapToObj(
                 key -> {
                   Label label = anyLabel();
-                  return new Answered(key, label, answers.apply(label));
+                  return new Answered(key, label, 1, answers.apply(label));
                 })
             .toList();
     return Calibrator.fit(Sparks.context().parallelize(answered));
