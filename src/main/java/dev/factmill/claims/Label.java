@@ -1,5 +1,6 @@
 package dev.factmill.claims;
 
+import java.text.Normalizer;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -16,7 +17,8 @@ public enum Label {
 
   /** Reads FEVER's, the Danish data's and NLI's names, in any case and spacing. */
   public static Optional<Label> parse(String name) {
-    return switch (name.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "")) {
+    String plain = Normalizer.normalize(name, Normalizer.Form.NFKC);
+    return switch (plain.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "")) {
       case "supports", "supported", "support", "entailment" -> Optional.of(SUPPORTS);
       case "refutes", "refuted", "refute", "contradiction" -> Optional.of(REFUTES);
       case "notenoughinfo", "notenoughinformation", "nei", "neutral" ->

@@ -1,6 +1,5 @@
 package dev.factmill.score;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.Settings;
 import dev.factmill.base.Sparks;
@@ -31,7 +30,9 @@ public final class Scorer {
   private record Row<T>(@Nullable String id, long number, long line, T answer)
       implements Serializable {
     static <T> Row<T> of(ObjectNode row, long number, long line, T answer) throws BadRow {
-      return new Row<>(ClaimJson.id(row).map(JsonNode::asText).orElse(null), number, line, answer);
+      // pandas writes 12 as 12.0 once a column has held a gap.
+      String id = ClaimJson.id(row).map(given -> given.asText().replaceFirst("^(\\d+)\\.0$", "$1")).orElse(null);
+      return new Row<>(id, number, line, answer);
     }
 
     /** A row with no id has its number for one, as in the stages' output. */

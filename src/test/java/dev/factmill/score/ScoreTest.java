@@ -26,7 +26,7 @@ class ScoreTest {
         "{'id': 1, 'label': 'SUPPORTS', 'evidence': [[[0,0,'A',0]], [[0,0,'A',2], [0,0,'B',1]]]}",
         "{'id': 2, 'label': 'REFUTES', 'evidence': [[[0,0,'A',0], [0,0,'B',0]]]}",
         "{'id': 3, 'label': 'NOT ENOUGH INFO', 'evidence': [[[0,null,null,null]]]}",
-        "{'id': 4, 'label': 'SUPPORTS', 'evidence': [[[0,0,'D',3]]]}",
+        "{'id': 4.0, 'label': 'Ｓｕｐｐｏｒｔｓ', 'evidence': [[[0,0,'D',3]]]}",
         "{'id': 5, 'label': 'REFUTES', 'evidence': [[[0,0,'E',1]]]}");
     predictions(
         predicted(5, "NOT ENOUGH INFO", ""),
