@@ -31,7 +31,10 @@ public final class Scorer {
       implements Serializable {
     static <T> Row<T> of(ObjectNode row, long number, long line, T answer) throws BadRow {
       // pandas writes 12 as 12.0 once a column has held a gap.
-      String id = ClaimJson.id(row).map(given -> given.asText().replaceFirst("^(\\d+)\\.0$", "$1")).orElse(null);
+      String id =
+          ClaimJson.id(row)
+              .map(given -> given.asText().replaceFirst("^(\\d+)\\.0$", "$1"))
+              .orElse(null);
       return new Row<>(id, number, line, answer);
     }
 

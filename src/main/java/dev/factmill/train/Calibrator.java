@@ -8,7 +8,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.commons.math3.util.MathArrays;
@@ -33,9 +32,7 @@ public final class Calibrator {
   private static final double[] TEMPERATURES =
       IntStream.rangeClosed(-32, 64).mapToDouble(step -> Math.pow(2, step / 16.0)).toArray();
 
-  /**
-   * An aggregator doubles the cost of a verdict, so its gain must pass a one-sided 5% test.
-   */
+  /** An aggregator doubles the cost of a verdict, so its gain must pass a one-sided 5% test. */
   private static final double CRITICAL_Z = 1.64;
 
   private static final double REGULARISATION = 0.01;
@@ -71,7 +68,8 @@ public final class Calibrator {
       long rows,
       double loss,
       double scaledLoss,
-      double aggregatorGain, double gainError) {}
+      double aggregatorGain,
+      double gainError) {}
 
   private Calibrator() {}
 
@@ -99,7 +97,9 @@ public final class Calibrator {
     }
     double error = Math.sqrt(squares);
     Calibration chosen =
-        gain > CRITICAL_Z * error ? aggregator(rows, temperature) : new Calibration(temperature, null);
+        gain > CRITICAL_Z * error
+            ? aggregator(rows, temperature)
+            : new Calibration(temperature, null);
     double total = rows.mapToDouble(Answered::weight).sum();
     double loss = losses[Arrays.binarySearch(TEMPERATURES, 1)];
     return Optional.of(
@@ -120,11 +120,19 @@ public final class Calibrator {
                     .map(
                         row ->
                             RowFactory.create(
-                                (double) row.label().ordinal(), row.weight(),
+                                (double) row.label().ordinal(),
+                                row.weight(),
                                 Vectors.dense(Calibration.features(row.answers())))),
-                new StructType().add("label", "double").add("weight", "double").add("features", SQLDataTypes.VectorType()));
+                new StructType()
+                    .add("label", "double")
+                    .add("weight", "double")
+                    .add("features", SQLDataTypes.VectorType()));
     LogisticRegressionModel model =
-        new LogisticRegression().setFamily("multinomial").setWeightCol("weight").setRegParam(REGULARISATION).fit(table);
+        new LogisticRegression()
+            .setFamily("multinomial")
+            .setWeightCol("weight")
+            .setRegParam(REGULARISATION)
+            .fit(table);
     List<List<Double>> weights = new ArrayList<>();
     for (int label = 0; label < labels; label++) {
       List<Double> row = new ArrayList<>();
@@ -139,7 +147,10 @@ public final class Calibrator {
 
   private static double[] losses(Answered row) {
     return Arrays.stream(TEMPERATURES)
-        .map(t -> -row.weight() * Math.log(new Calibration(t, null).apply(row.answers()).of(row.label())))
+        .map(
+            t ->
+                -row.weight()
+                    * Math.log(new Calibration(t, null).apply(row.answers()).of(row.label())))
         .toArray();
   }
 }

@@ -118,8 +118,8 @@ public final class Trainer {
   }
 
   /** Asks the saved model about the held-out rows just as {@code verify} will ask it. */
-  private Optional<Calibrator.Fit> calibrate(Storage storage, Path model, TrainingRows rows, Path work)
-      throws IOException {
+  private Optional<Calibrator.Fit> calibrate(
+      Storage storage, Path model, TrainingRows rows, Path work) throws IOException {
     List<Path> files = storage.list(model).stream().map(FileStatus::getPath).toList();
     var local = LocalCopies.of(storage, files, Fingerprint.of(model.toString()));
     Verifier verifier = new Verifier(settings.with("verify.model", local), Language.UNDETERMINED);
