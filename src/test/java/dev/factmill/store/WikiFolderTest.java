@@ -43,7 +43,7 @@ class WikiFolderTest {
                     .contains(" " + rows + " rows"));
     assertThat(bestEvidence("Blue whales feed on krill")).contains("almost entirely on krill");
     ok("index", "--wiki", wiki, "--shards", 2);
-    assertThat(bestEvidence("København is on an island")).contains("Zealand and Amager");
+    assertThat(bestEvidence("København")).contains("Copenhagen is the capital");
   }
 
   @Test

@@ -70,7 +70,7 @@ class TrainTest {
 
   @Test
   void manyRowsCalibrateTheModelAndVerifyAppliesThat() throws IOException {
-    Toy.write(rows, 2000, 1);
+    Toy.write(rows, 6000, 1);
     assertThat(ok(train(out, "train.max-steps=60"))).contains("Calibrated on");
     JsonNode fit = Toy.run(out).get("calibrated");
     assertThat(config(out).at("/factmill/calibration")).isEqualTo(fit.get("calibration"));
@@ -229,7 +229,9 @@ class TrainTest {
     assertThat(refused(train(out, "train.evidence=gold-first"))).contains("needs a wiki");
     assertThat(refused(train(out, "--verifier", "kgat"))).contains("must be concat");
     assertThat(refused(train(base))).contains("would overwrite the input");
-    assertThat(refused(train(folder))).contains("is in the way");
+    Path taken = Files.createDirectory(folder.resolve("taken"));
+    Files.writeString(taken.resolve("notes.txt"), "mine");
+    assertThat(refused(train(taken))).contains("is in the way");
     assertThat(refused("train", "--train", rows, "--out", out)).contains("--base");
     assertThat(refused("train", "--recipe", "thesis", "--out", out)).contains("--set data=FOLDER");
     assertThat(refused("train", "--recipe", "none", "--out", out)).contains("no shipped recipe");
