@@ -70,8 +70,9 @@ final class Cluster implements AutoCloseable {
     }
   }
 
-  /** Starts the packaged jar by spark-submit. */
+  /** Starts the packaged jar by spark-submit, once the last application's executors are gone. */
   Started submit(List<String> sparkSettings, Object... command) throws IOException {
+    executors().forEach(executor -> executor.onExit().join());
     List<Object> words = new ArrayList<>(List.of("--master", url, "--driver-java-options", JVM));
     Stream.concat(
             Stream.of(
