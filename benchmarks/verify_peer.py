@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True)
     parser.add_argument("--model", required=True)
     parser.add_argument("--batch-tokens", type=int, default=2048)
-    parser.add_argument("--attention", default="sdpa")
+    parser.add_argument("--attention", default="eager")
     args = parser.parse_args()
 
     rows = [json.loads(line) for line in args.claims.read_text().splitlines()]
