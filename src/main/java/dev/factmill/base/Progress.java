@@ -41,14 +41,13 @@ public final class Progress implements AutoCloseable {
   /**
    * A bar for work outside Spark. It redraws on a terminal, and is a line now and then in a log.
    */
-  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is newer than Java 17.
   public static ProgressBarBuilder bar(String work, long total) {
     ProgressBarBuilder builder =
         new ProgressBarBuilder()
             .setTaskName(work)
             .setInitialMax(total)
             .setStyle(ProgressBarStyle.ASCII);
-    return System.console() != null
+    return onTerminal()
         ? builder
         : builder
             .setUpdateIntervalMillis(LOG_INTERVAL_MILLIS)
@@ -64,6 +63,16 @@ public final class Progress implements AutoCloseable {
         System.err.println(line);
       }
     };
+  }
+
+  /** Writes a line while a bar is shown. On a terminal, the bar is then drawn below it. */
+  public static void say(String line) {
+    System.err.println(onTerminal() ? "\r\033[K" + line : line);
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is newer than Java 17.
+  private static boolean onTerminal() {
+    return System.console() != null;
   }
 
   public LongAccumulator counter() {

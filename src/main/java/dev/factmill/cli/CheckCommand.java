@@ -17,6 +17,8 @@ final class CheckCommand extends Job {
 
   @Mixin Flag.Claims claims;
 
+  @Mixin Flag.Strict strict;
+
   @Option(
       names = "--out",
       required = true,

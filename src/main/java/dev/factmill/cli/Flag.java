@@ -81,14 +81,7 @@ final class Flag {
     }
   }
 
-  static final class Claims implements Flags {
-    @Option(
-        names = "--claims",
-        required = true,
-        paramLabel = "FILE",
-        description = "JSON Lines, CSV, TSV, xlsx, Parquet, or one claim a line.")
-    String file;
-
+  static final class Strict implements Flags {
     @Option(names = "--strict", description = "Stop at the first bad row, not at 1%% of the rows.")
     boolean strict;
 
@@ -96,6 +89,15 @@ final class Flag {
     public Settings applyTo(Settings settings) {
       return strict ? settings.with("claims.strict", true) : settings;
     }
+  }
+
+  static final class Claims {
+    @Option(
+        names = "--claims",
+        required = true,
+        paramLabel = "FILE",
+        description = "JSON Lines, CSV, TSV, xlsx, Parquet, or one claim a line.")
+    String file;
   }
 
   static final class Model implements Flags {

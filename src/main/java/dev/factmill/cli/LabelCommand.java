@@ -17,6 +17,8 @@ final class LabelCommand extends Job {
 
   @Mixin Flag.Claims claims;
 
+  @Mixin Flag.Strict strict;
+
   @Mixin Flag.Rows out;
 
   @Mixin Flag.Model model;

@@ -64,8 +64,7 @@ final class TrainCommand extends Job {
       description = "Default: one with all cores locally, and one for each task slot on a cluster.")
   @Nullable Integer workers;
 
-  @Option(names = "--strict", description = "Stop at the first bad row, not at 1%% of the rows.")
-  boolean strict;
+  @Mixin Flag.Strict strict;
 
   @Mixin Flag.Compute compute;
 
@@ -83,8 +82,7 @@ final class TrainCommand extends Job {
     if (wiki != null && dump != null) {
       throw new InputException("give --wiki or --dump, not both");
     }
-    Settings settings =
-        given.with("train.workers", workers).with("claims.strict", strict ? true : null);
+    Settings settings = given.with("train.workers", workers);
     Training training =
         new Training(
             storage, settings, new Training.Corpus(wiki, dump), out, stage -> tell(stage, summary));

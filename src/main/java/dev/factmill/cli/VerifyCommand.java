@@ -14,6 +14,8 @@ import picocli.CommandLine.Mixin;
 final class VerifyCommand extends Job {
   @Mixin Flag.Claims claims;
 
+  @Mixin Flag.Strict strict;
+
   @Mixin Flag.Rows out;
 
   @Mixin Flag.Language language;

@@ -40,7 +40,7 @@ final class BarrierJob {
   }
 
   private Manifest attemptUntilEnded() throws IOException {
-    say("Rows: " + RowCounts.describe(plan.rows().counts().fates()));
+    Progress.say("Rows: " + RowCounts.describe(plan.rows().counts().fates()));
     int failures = 0;
     while (true) {
       Optional<Manifest> from = saves.latest();
@@ -49,7 +49,7 @@ final class BarrierJob {
       }
       long done = savedSteps();
       if (done > 0) {
-        say("Resuming from the checkpoint at step " + done);
+        Progress.say("Resuming from the checkpoint at step " + done);
       }
       try {
         attempt(done);
@@ -64,7 +64,7 @@ final class BarrierJob {
           throw new IOException(
               "training failed; the same command resumes it: " + failure.getMessage());
         }
-        say("A worker failed; trying again. " + cause(failure));
+        Progress.say("A worker failed; trying again. " + cause(failure));
       }
     }
   }
@@ -115,7 +115,7 @@ final class BarrierJob {
     bar.stepTo(status.step())
         .setExtraMessage(String.format(Locale.ROOT, "loss %.4f", status.loss()));
     while (evaluationsShown < status.evaluations().size()) {
-      say("  " + status.evaluations().get(evaluationsShown++).describe());
+      Progress.say("  " + status.evaluations().get(evaluationsShown++).describe());
     }
   }
 
@@ -127,12 +127,6 @@ final class BarrierJob {
   private static String cause(ExecutionException failure) {
     List<String> lines = String.valueOf(failure.getMessage()).lines().limit(2).toList();
     return lines.get(lines.size() - 1);
-  }
-
-  /** On a terminal, the line takes the place of the bar, which is then drawn below it. */
-  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is newer than Java 17.
-  private static void say(String line) {
-    System.err.println(System.console() == null ? line : "\r\033[K" + line);
   }
 
   /** Barrier stages have no Java API. */
