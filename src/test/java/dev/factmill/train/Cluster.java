@@ -87,9 +87,12 @@ final class Cluster implements AutoCloseable {
     return launch("spark-submit", words);
   }
 
-  /** The executors, which are children of the workers that this cluster started. */
+  /** The workers' child JVMs. spark-class may leave a worker a dead shell that is never reaped. */
   List<ProcessHandle> executors() {
-    return workers.stream().flatMap(worker -> worker.process().children()).toList();
+    return workers.stream()
+        .flatMap(worker -> worker.process().children())
+        .filter(child -> child.info().command().orElse("").endsWith("/java"))
+        .toList();
   }
 
   @Override
