@@ -24,20 +24,16 @@ final class PageRows {
   private static final class Parts {
     boolean exists;
     @Nullable Long revisionId;
-
-    /** A FEVER page may give one number to several sentences. */
-    final List<Map.Entry<Integer, String>> texts = new ArrayList<>();
-
+    final Map<Integer, String> texts = new TreeMap<>();
     final Map<Integer, Set<String>> links = new HashMap<>();
     final List<String> redirects = new ArrayList<>();
 
     List<Sentence> sentences() {
       List<Sentence> sentences = new ArrayList<>(texts.size());
-      texts.sort(Map.Entry.<Integer, String>comparingByKey().thenComparing(Map.Entry::getValue));
-      for (Map.Entry<Integer, String> text : texts) {
-        List<String> targets = List.copyOf(links.getOrDefault(text.getKey(), Set.of()));
-        sentences.add(new Sentence(text.getKey(), text.getValue(), targets));
-      }
+      texts.forEach(
+          (line, text) ->
+              sentences.add(
+                  new Sentence(line, text, List.copyOf(links.getOrDefault(line, Set.of())))));
       return sentences;
     }
   }
@@ -51,7 +47,7 @@ final class PageRows {
           page.links
               .computeIfAbsent((int) row.getLong(2), line -> new TreeSet<>())
               .add(row.getString(3));
-      case SENTENCE -> page.texts.add(Map.entry((int) row.getLong(2), row.getString(3)));
+      case SENTENCE -> page.texts.put((int) row.getLong(2), row.getString(3));
       case REDIRECT -> page.redirects.add(row.getString(3));
       default -> {
         page.exists = true;

@@ -176,6 +176,17 @@ class ParserTest {
   }
 
   @Test
+  void aNumberThatFeverRepeatsMovesNoOtherSentence() throws IOException {
+    String lines = "0\tOne .\n0\tAgain .\tsea\tSea\n1\tTwo .\n2\tThree .";
+
+    Parsed parsed = Parsed.of(dump(json("id", "Tide", "lines", lines)), wiki);
+
+    assertThat(parsed.rows(Table.SENTENCES))
+        .containsExactly("Tide|0|One .", "Tide|1|Two .", "Tide|2|Three .", "Tide|3|Again .");
+    assertThat(parsed.rows(Table.LINKS)).containsExactly("Tide|3|sea|Sea|Sea");
+  }
+
+  @Test
   void jsonLinesLosesNoText() throws IOException {
     Path file =
         write(
