@@ -215,7 +215,7 @@ public final class Storage implements Serializable {
    * Writes a small file whole, and only if none is there. Of several writers at once, each with its
    * own content, one gets true.
    */
-  public boolean writeIfAbsent(Path path, Content content) throws IOException {
+  boolean writeIfAbsent(Path path, Content content) throws IOException {
     ByteArrayOutputStream ours = new ByteArrayOutputStream();
     content.writeTo(ours);
     try {

@@ -28,11 +28,12 @@ public record WikiFolder(Storage storage, Path root) implements Serializable {
     return new WikiFolder(storage, storage.resolve(typed));
   }
 
-  /** Refuses to write among files that are not a wiki's. */
+  /** Refuses to start a wiki among other files. One that exists may have the user's beside it. */
   public void requireOwn() throws IOException {
     for (FileStatus entry : storage.list(root)) {
-      if (!entry.isDirectory()
-          || !Set.of(Manifests.FOLDER, DATA).contains(entry.getPath().getName())) {
+      boolean own =
+          entry.isDirectory() && Set.of(Manifests.FOLDER, DATA).contains(entry.getPath().getName());
+      if (!own && manifests().last() == 0) {
         throw new InputException(
             "%s is not a wiki folder (it holds %s); name an empty or new folder"
                 .formatted(Storage.show(root), entry.getPath().getName()));

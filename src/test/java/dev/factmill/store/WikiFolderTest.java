@@ -77,6 +77,15 @@ class WikiFolderTest {
         .contains("not a wiki folder");
   }
 
+  @Test
+  void aWikiStaysOneWithTheUsersFilesInIt() throws IOException {
+    Files.writeString(wiki.resolve("README"), "Mine.");
+    ok("parse", "--dump", Cli.sample("dump.xml", folder), "--wiki", wiki);
+    assertThat(wiki.resolve("README")).hasContent("Mine.");
+    assertThat(refused("parse", "--dump", folder.resolve("dump.xml"), "--wiki", wiki + "/README"))
+        .contains("not a wiki folder");
+  }
+
   private String bestEvidence(String claim) throws IOException {
     Path claims = Files.writeString(folder.resolve("claims.txt"), claim);
     Path out = folder.resolve("evidence.jsonl");
