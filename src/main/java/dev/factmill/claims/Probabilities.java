@@ -1,5 +1,6 @@
 package dev.factmill.claims;
 
+import dev.factmill.base.Softmax;
 import java.io.Serializable;
 
 /** A distribution over the three labels. */
@@ -9,12 +10,8 @@ public record Probabilities(double supports, double refutes, double notEnoughInf
 
   /** From logits; minus infinity rules a label out. */
   public static Probabilities softmax(double supports, double refutes, double neither) {
-    double largest = Math.max(supports, Math.max(refutes, neither));
-    double first = Math.exp(supports - largest);
-    double second = Math.exp(refutes - largest);
-    double third = Math.exp(neither - largest);
-    double sum = first + second + third;
-    return new Probabilities(first / sum, second / sum, third / sum);
+    double[] shares = Softmax.of(supports, refutes, neither);
+    return new Probabilities(shares[0], shares[1], shares[2]);
   }
 
   public double of(Label label) {

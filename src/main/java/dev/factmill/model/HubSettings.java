@@ -12,13 +12,18 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The environment variables of the Hugging Face hub, read as its Python client reads them. */
-final class HubSettings {
+public final class HubSettings {
   private static final Set<String> TRUE = Set.of("1", "ON", "YES", "TRUE");
 
   private final Map<String, String> environment;
 
   HubSettings(Map<String, String> environment) {
     this.environment = environment;
+  }
+
+  /** Where programs keep this user's caches. */
+  public static Path userCaches() {
+    return new HubSettings(System.getenv()).caches();
   }
 
   Path cache() {
@@ -67,8 +72,11 @@ final class HubSettings {
   }
 
   private Path home() {
-    Path caches = path("XDG_CACHE_HOME").orElse(Path.of(userHome(), ".cache"));
-    return path("HF_HOME").orElse(caches.resolve("huggingface"));
+    return path("HF_HOME").orElse(caches().resolve("huggingface"));
+  }
+
+  private Path caches() {
+    return path("XDG_CACHE_HOME").orElse(Path.of(userHome(), ".cache"));
   }
 
   private String userHome() {

@@ -144,10 +144,10 @@ public final class PairTrainer implements AutoCloseable {
     double totalLoss = workers.sum(loss)[0];
     double norm = optimiser.step(steps + 1, learningRate);
     weightsChanged();
-    if (!Double.isFinite(norm)) {
+    if (!Double.isFinite(totalLoss + norm)) {
       throw new InputException(
-          "training diverged: in step %s the gradient's norm is %s; lower the learning rate"
-              .formatted(steps + 1, norm));
+          "training diverged: in step %s the loss is %s and the gradient's norm %s; lower train.learning-rate"
+              .formatted(steps + 1, totalLoss, norm));
     }
     steps++;
     return new Step(totalLoss, norm);

@@ -30,7 +30,7 @@ public final class Asking {
     // Only executors need copies of a model, so nothing is written there.
     Path scratch = wiki.root();
     retrieve = new Retrieval(storage, settings).stage(wiki, snapshot, scratch);
-    verify = new Verifier(settings, retrieve.language()).stage(storage, scratch);
+    verify = new Verifier(storage, settings, retrieve.language()).stage(scratch);
   }
 
   /** What a user typed, as the only row of a claims file. */

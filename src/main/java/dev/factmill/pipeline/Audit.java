@@ -203,7 +203,7 @@ public final class Audit {
     Language language =
         corpus == null ? Labelling.language(settings, file, claims.sample()) : corpus.language();
     return new Checked(
-        claims, language, new Verifier(settings, language).stage(storage, claims.folder()));
+        claims, language, new Verifier(storage, settings, language).stage(claims.folder()));
   }
 
   private @Nullable Corpus open(Training.Corpus named) throws IOException {

@@ -82,14 +82,14 @@ public final class Check {
       for (String name : names) {
         verdicts.add(output(name, file));
       }
-      Verifier verifier = new Verifier(settings, dump.language());
+      Verifier verifier = new Verifier(storage, settings, dump.language());
 
       Refresh.Result refreshed = Refresh.run(dump, wiki, refreshing);
       Indexer.Result indexed = refreshed.indexed();
       List<ClaimStage> stages =
           List.of(
               retrieval.stage(wiki, indexed.snapshot(), claims.folder()),
-              verifier.stage(storage, claims.folder()));
+              verifier.stage(claims.folder()));
       ClaimRun labelled =
           new ClaimOutputs(storage, verdicts, rejected, flipped)
               .fill(claims, stages, earlier(verdicts.get(0)), "Labelling claims");

@@ -139,23 +139,27 @@ public final class Distillation {
   private Result run(
       StagedClaims claims, List<Claim> dev, @Nullable RetrieveStage search, Language language)
       throws IOException {
-    Verifier verifier = new Verifier(settings, language);
+    Verifier verifier = new Verifier(storage, settings, language);
     Checkpoint teacher = verifier.checkpoint();
     int layers = layers(teacher);
-    VerifyStage asked = verifier.stage(storage, claims.folder());
+    VerifyStage asked = verifier.stage(claims.folder());
     var base = Files.createTempDirectory(Sparks.localFolder(), "student");
     teacher.writeFirstLayers(layers, base);
     // The teacher may be asked in int8, in which nothing trains.
     boolean int8 = settings.text("precision").equalsIgnoreCase("int8");
     Trainer trainer =
-        new Trainer(int8 ? settings.with("precision", "auto") : settings, base.toString());
+        new Trainer(storage, int8 ? settings.with("precision", "auto") : settings, base.toString());
 
     int batchSize = settings.integer("train.batch-size", 1, 4096);
     List<ClaimStage> stages = search == null ? List.of(asked) : List.of(search, asked);
     Path work =
         folder.work(
             Fingerprint.of(
-                ChunkJob.fingerprint(claims, stages), dev, trainer.fingerprint(), batchSize));
+                Lessons.VERSION,
+                ChunkJob.fingerprint(claims, stages),
+                dev,
+                trainer.fingerprint(),
+                batchSize));
     Lessons lessons = Lessons.of(claims.claims(), dev);
     JavaRDD<List<Claim>> named = Sparks.context().parallelize(dev).glom();
     TrainingRows rows =
@@ -165,7 +169,7 @@ public final class Distillation {
             asked,
             batchSize,
             new Path(work, "rows"));
-    Path student = trainer.imitate(storage, rows, work);
+    Path student = trainer.imitate(rows, work);
     askAs(teacher, student);
 
     var heldOut =
@@ -175,9 +179,9 @@ public final class Distillation {
     Examination examination =
         Examination.of(
             withEvidence(heldOut, search).flatMap(List::iterator).collect(),
-            new Verifier(settings.with("verify.model", Storage.show(student)), language)
-                .stage(storage, new Path(claims.folder(), Student.FOLDER)),
-            verifier.stage(storage, claims.folder()),
+            new Verifier(storage, settings.with("verify.model", Storage.show(student)), language)
+                .stage(new Path(claims.folder(), Student.FOLDER)),
+            verifier.stage(claims.folder()),
             mostLoss);
     double seconds = (System.nanoTime() - start) / 1e9;
     double saved = examination.secondsSaved() / Sparks.context().defaultParallelism();

@@ -132,7 +132,7 @@ public final class Labelling {
   }
 
   private VerifyStage verification(Language language, StagedClaims claims) throws IOException {
-    return new Verifier(settings, language).stage(storage, claims.folder());
+    return new Verifier(storage, settings, language).stage(claims.folder());
   }
 
   private ClaimRun run(

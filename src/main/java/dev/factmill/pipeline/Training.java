@@ -196,7 +196,7 @@ public final class Training {
   }
 
   private Result run(Ready ready, String base, String baseName) throws IOException {
-    Trainer trainer = new Trainer(ready.settings(), base);
+    Trainer trainer = new Trainer(storage, ready.settings(), base);
     Result result =
         ready.stage().run(trainer, baseName, ready.wiki() == null ? null : ready.wiki().get());
     onStageEnd.accept(result);

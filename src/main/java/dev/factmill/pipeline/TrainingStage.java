@@ -89,7 +89,7 @@ final class TrainingStage implements Closeable {
 
     Path work = folder.work(inputs);
     TrainingRows rows = TrainingRows.prepare(storage, source, new Path(work, "rows"));
-    Trainer.Result trained = trainer.fit(storage, rows, work);
+    Trainer.Result trained = trainer.fit(rows, work);
     describe(trained);
     Run run =
         new Run(

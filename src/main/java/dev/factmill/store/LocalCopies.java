@@ -48,11 +48,11 @@ public final class LocalCopies {
    *
    * @param locate opens a hub's name or a local folder
    */
-  public static <T> T openModel(String name, Function<String, T> locate) {
+  public static <T> T openModel(Storage storage, String name, Function<String, T> locate) {
     if (!Storage.hasScheme(name)) {
       return locate.apply(name);
     }
-    String copy = Uncheck.get(() -> ofModel(new Storage(), name)).toString();
+    String copy = Uncheck.get(() -> ofModel(storage, name)).toString();
     try {
       return locate.apply(copy);
     } catch (InputException fault) {
@@ -64,7 +64,7 @@ public final class LocalCopies {
    * The name of a folder in a model's own, if it holds that file. {@code opened} is the model's.
    */
   public static Optional<String> folderOfModel(
-      String name, java.nio.file.Path opened, String folder, String file) {
+      Storage storage, String name, java.nio.file.Path opened, String folder, String file) {
     if (!Storage.hasScheme(name)) {
       return Optional.of(opened.resolve(folder))
           .filter(local -> Files.exists(local.resolve(file)))
@@ -72,7 +72,7 @@ public final class LocalCopies {
     }
     Path remote = new Path(name, folder);
     return Optional.of(remote.toString())
-        .filter(any -> Uncheck.get(() -> new Storage().exists(new Path(remote, file))));
+        .filter(any -> Uncheck.get(() -> storage.exists(new Path(remote, file))));
   }
 
   /**

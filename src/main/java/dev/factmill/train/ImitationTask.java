@@ -1,5 +1,6 @@
 package dev.factmill.train;
 
+import dev.factmill.base.Softmax;
 import dev.factmill.engine.torch.Workers;
 import dev.factmill.model.LabelledPair;
 import dev.factmill.model.PairTrainer;
@@ -7,20 +8,15 @@ import dev.factmill.model.TextPair;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.stream.DoubleStream;
 
 /**
  * Distillation (Hinton et al., 2015): a student learns its teacher's probabilities. A row is a pair
  * just as the teacher read it, with the first text as its claim and the second as its sentence.
  */
 final class ImitationTask implements Task {
-  /** The softmax. */
   static List<Double> shares(float[] logits) {
-    double most = IntStream.range(0, logits.length).mapToDouble(i -> logits[i]).max().orElseThrow();
-    List<Double> odds =
-        IntStream.range(0, logits.length).mapToObj(i -> Math.exp(logits[i] - most)).toList();
-    double sum = odds.stream().mapToDouble(Double::doubleValue).sum();
-    return odds.stream().map(one -> one / sum).toList();
+    return DoubleStream.of(Softmax.of(logits, 0)).boxed().toList();
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.factmill.train;
 
 import dev.factmill.base.Census;
-import dev.factmill.base.Fingerprint;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Progress;
 import dev.factmill.base.Sparks;
 import dev.factmill.claims.Claim;
 import dev.factmill.claims.Evidence;
 import dev.factmill.claims.Label;
+import dev.factmill.datasets.Seeded;
 import dev.factmill.model.TextPair;
 import dev.factmill.store.Storage;
 import dev.factmill.verify.FirstAnswer;
@@ -36,6 +36,9 @@ import scala.Tuple2;
  * @param named the hashes of claims that the user holds out
  */
 public record Lessons(long claims, double share, Set<Long> named) implements Serializable {
+  /** Of the rows, and of which claims are held out. */
+  public static final int VERSION = 2;
+
   private static final double HELD_OUT_SHARE = 0.15;
   private static final double MOST_HELD_OUT = 3_000;
 
@@ -99,9 +102,10 @@ public record Lessons(long claims, double share, Set<Long> named) implements Ser
         TextPair pair = (TextPair) answer.pairs().get(p);
         List<Evidence> second = List.of(new Evidence(null, null, pair.second(), null, null, null));
         List<Double> taught = ImitationTask.shares(answer.logits().get(p));
+        long key = hash(pair.first() + "\n" + pair.second());
         rows.add(
             new Tuple2<>(
-                fate, new Example(hash(pair), answer.label(), pair.first(), second, null, taught)));
+                fate, new Example(key, answer.label(), pair.first(), second, null, taught)));
       }
     }
     done.add(chunk.size());
@@ -113,7 +117,7 @@ public record Lessons(long claims, double share, Set<Long> named) implements Ser
   }
 
   /** Not negative. */
-  private static long hash(Object text) {
-    return Long.parseUnsignedLong(Fingerprint.of(text).substring(0, 16), 16) >>> 1;
+  private static long hash(String text) {
+    return Seeded.hash(0, text) >>> 1;
   }
 }

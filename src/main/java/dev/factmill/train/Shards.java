@@ -31,7 +31,8 @@ public record Shards(Storage storage, Path folder, int count) implements Seriali
         .repartitionAndSortWithinPartitions(new HashPartitioner(count))
         .mapPartitionsWithIndex(
             (shard, rows) -> {
-              shards.value().storage.write(file(shard), out -> writeLines(rows, out));
+              Shards own = shards.value();
+              own.storage.write(own.file(shard), out -> writeLines(rows, out));
               return List.of(shard).iterator();
             },
             true)

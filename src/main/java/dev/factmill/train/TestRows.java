@@ -1,13 +1,12 @@
 package dev.factmill.train;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.factmill.base.Settings;
 import dev.factmill.claims.Claim;
 import dev.factmill.claims.Evidence;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.StagedClaims;
 import dev.factmill.claims.rows.BadRow;
+import dev.factmill.datasets.Seeded;
 import dev.factmill.retrieve.RetrieveStage;
 import dev.factmill.text.Language;
 import dev.factmill.text.SentenceSplitter;
@@ -19,7 +18,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.commons.codec.digest.MurmurHash3;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaRDD;
 
@@ -98,7 +96,6 @@ public record TestRows(TrainingRows.Source source, Settings settings) {
   }
 
   private static long hash(Claim claim) {
-    String name = claim.id() + claim.text();
-    return MurmurHash3.hash128x64(name.getBytes(UTF_8))[0];
+    return Seeded.hash(0, claim.id() + claim.text());
   }
 }

@@ -53,6 +53,7 @@ public final class Trainer {
       boolean newHead,
       Calibrator.@Nullable Fit calibrated) {}
 
+  private final Storage storage;
   private final Settings settings;
   private final FitOptions fit;
   private final RunOptions run;
@@ -62,11 +63,12 @@ public final class Trainer {
   private final Head head;
   private final ConcatInput input;
 
-  public Trainer(Settings settings, String baseName) {
+  public Trainer(Storage storage, Settings settings, String baseName) {
+    this.storage = storage;
     this.settings = settings;
     fit = FitOptions.from(settings);
     run = RunOptions.from(settings);
-    base = LocalCopies.openModel(baseName, BaseModel::locate);
+    base = LocalCopies.openModel(storage, baseName, BaseModel::locate);
     baseChecksum = base.fingerprint();
     head = head(baseName);
     input =
@@ -95,18 +97,18 @@ public final class Trainer {
   }
 
   /** Trains, or goes on from what an earlier run with these rows left in the work folder. */
-  public Result fit(Storage storage, TrainingRows rows, Path work) throws IOException {
-    Plan plan = plan(storage, rows, head, false, work);
+  public Result fit(TrainingRows rows, Path work) throws IOException {
+    Plan plan = plan(rows, head, false, work);
     Saves.Manifest ended = BarrierJob.run(plan);
 
     Path model = plan.saves().place(Objects.requireNonNull(ended.best()));
     if (fit.architecture() != Architecture.CHOICE) {
-      saveInput(storage, model, null);
+      saveInput(model, null);
     }
     Calibrator.Fit calibrated = null;
     if (rows.counts().of(Fate.HELD_OUT) > 0) {
-      calibrated = calibrate(storage, model, rows, work).orElse(null);
-      saveInput(storage, model, calibrated == null ? null : calibrated.calibration());
+      calibrated = calibrate(model, rows, work).orElse(null);
+      saveInput(model, calibrated == null ? null : calibrated.calibration());
     }
     DevScore best = ended.history().best(fit.best()).orElseThrow();
     return new Result(
@@ -116,13 +118,12 @@ public final class Trainer {
   /**
    * As {@link #fit} on {@link Lessons}, with the base model's own head. Returns the model's folder.
    */
-  public Path imitate(Storage storage, TrainingRows lessons, Path work) throws IOException {
-    Plan plan = plan(storage, lessons, Head.kept(base.labels()), true, work);
+  public Path imitate(TrainingRows lessons, Path work) throws IOException {
+    Plan plan = plan(lessons, Head.kept(base.labels()), true, work);
     return plan.saves().place(Objects.requireNonNull(BarrierJob.run(plan).best()));
   }
 
-  private Plan plan(Storage storage, TrainingRows rows, Head start, boolean imitates, Path work)
-      throws IOException {
+  private Plan plan(TrainingRows rows, Head start, boolean imitates, Path work) throws IOException {
     List<Path> baseFiles = LocalCopies.share(storage, base.files(), new Path(work, "base"));
     return new Plan(
         rows,
@@ -137,8 +138,7 @@ public final class Trainer {
         new Saves(storage, work));
   }
 
-  private void saveInput(Storage storage, Path model, @Nullable Calibration calibration)
-      throws IOException {
+  private void saveInput(Path model, @Nullable Calibration calibration) throws IOException {
     Path config = new Path(model, "config.json");
     ObjectNode fields = storage.readJson(config, ObjectNode.class);
     fields.set(ConcatInput.KEY, Json.MAPPER.valueToTree(input.with(calibration)));
@@ -149,15 +149,16 @@ public final class Trainer {
   }
 
   /** Asks the saved model about the held-out rows just as {@code verify} will ask it. */
-  private Optional<Calibrator.Fit> calibrate(
-      Storage storage, Path model, TrainingRows rows, Path work) throws IOException {
+  private Optional<Calibrator.Fit> calibrate(Path model, TrainingRows rows, Path work)
+      throws IOException {
     List<Path> files = storage.list(model).stream().map(FileStatus::getPath).toList();
     var local = LocalCopies.of(storage, files, Fingerprint.of(model.toString()));
     Verifier verifier =
         new Verifier(
+            storage,
             settings.with("verify.model", local).with("precision", compute.precision()),
             Language.UNDETERMINED);
-    Broadcast<VerifyStage> stage = Sparks.context().broadcast(verifier.stage(storage, work));
+    Broadcast<VerifyStage> stage = Sparks.context().broadcast(verifier.stage(work));
     RowCounts counts = rows.counts();
     boolean evenedOut = fit.classWeights() || settings.flag("train.oversample");
     JavaRDD<Answered> answered =

@@ -130,10 +130,6 @@ final class Worker {
     trainer.accumulate(pairs, workers.sum(ownWeight)[0]);
     double rate = schedule.rate(step);
     PairTrainer.Step taken = trainer.step(rate);
-    if (!Double.isFinite(taken.loss() + taken.gradientNorm())) {
-      throw new InputException(
-          "training diverged at step %d; lower train.learning-rate".formatted(step));
-    }
     double epoch = (double) step / schedule.stepsPerEpoch();
     history.steps().add(new History.Step(step, epoch, rate, taken.loss(), taken.gradientNorm()));
   }

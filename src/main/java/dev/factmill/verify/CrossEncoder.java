@@ -39,7 +39,7 @@ public record CrossEncoder(SharedModel model, @Nullable LabelHead head, ConcatIn
   /** Fetches and checks a model. The function takes a folder that executors can read. */
   public static IOFunction<Path, Ranker> locate(String name, Storage storage, Settings settings) {
     Compute compute = Compute.from(settings);
-    Checkpoint checkpoint = LocalCopies.openModel(name, Checkpoint::locate);
+    Checkpoint checkpoint = LocalCopies.openModel(storage, name, Checkpoint::locate);
     LabelHead head =
         checkpoint.labels().size() == 1 ? null : LabelHead.of(name, checkpoint.labels());
     if (head != null && !head.byLogit().contains(Label.NOT_ENOUGH_INFO)) {

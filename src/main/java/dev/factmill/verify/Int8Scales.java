@@ -9,6 +9,7 @@ import dev.factmill.engine.Ranges;
 import dev.factmill.engine.torch.Processor;
 import dev.factmill.model.Architecture;
 import dev.factmill.model.Checkpoint;
+import dev.factmill.model.HubSettings;
 import dev.factmill.model.PairClassifier;
 import dev.factmill.model.TextPair;
 import dev.factmill.verify.Compute.Int8;
@@ -127,9 +128,7 @@ record Int8Scales(Ranges ranges, double error) implements Serializable {
   }
 
   private static Path cache() {
-    String home = System.getenv().getOrDefault("XDG_CACHE_HOME", "");
-    return Path.of(
-        home.isEmpty() ? System.getProperty("user.home") + "/.cache" : home, "factmill", "int8");
+    return HubSettings.userCaches().resolve("factmill/int8");
   }
 
   private void keep(Path file) {

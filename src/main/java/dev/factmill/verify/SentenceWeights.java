@@ -1,9 +1,9 @@
 package dev.factmill.verify;
 
+import dev.factmill.base.Softmax;
 import dev.factmill.claims.Evidence;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /** Each sentence's share in a graph verifier's verdict. */
@@ -16,12 +16,9 @@ final class SentenceWeights {
    * @param answer so many logits, and then a score for each sentence that was read as a node
    */
   static List<Evidence> of(List<Evidence> evidence, float[] answer, int logits) {
-    double[] scores = IntStream.range(logits, answer.length).mapToDouble(i -> answer[i]).toArray();
-    double largest = DoubleStream.of(scores).max().orElse(0);
-    double[] odds = DoubleStream.of(scores).map(score -> Math.exp(score - largest)).toArray();
-    double sum = DoubleStream.of(odds).sum();
+    double[] shares = Softmax.of(answer, logits);
     return IntStream.range(0, evidence.size())
-        .mapToObj(i -> evidence.get(i).withWeight(i < odds.length ? rounded(odds[i] / sum) : null))
+        .mapToObj(i -> evidence.get(i).withWeight(i < shares.length ? rounded(shares[i]) : null))
         .sorted(
             Comparator.comparing(Evidence::weight, Comparator.nullsLast(Comparator.reverseOrder())))
         .toList();

@@ -5,6 +5,7 @@ import dev.factmill.base.InputException;
 import dev.factmill.base.Json;
 import dev.factmill.model.Checkpoint;
 import dev.factmill.store.LocalCopies;
+import dev.factmill.store.Storage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -24,9 +25,9 @@ public record Student(Checkpoint checkpoint, String teacher, double margin) {
   public static final int FORMAT = 1;
 
   /** The student of the model that the user named, if it has one. */
-  static Optional<Student> of(String name, Checkpoint teacher) {
-    return LocalCopies.folderOfModel(name, teacher.folder(), FOLDER, RECORD)
-        .map(folder -> read(LocalCopies.openModel(folder, Checkpoint::locate)));
+  static Optional<Student> of(Storage storage, String name, Checkpoint teacher) {
+    return LocalCopies.folderOfModel(storage, name, teacher.folder(), FOLDER, RECORD)
+        .map(folder -> read(LocalCopies.openModel(storage, folder, Checkpoint::locate)));
   }
 
   private static Student read(Checkpoint checkpoint) {

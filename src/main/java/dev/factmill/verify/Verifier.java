@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A model that the driver has fetched and checked, before any long work. */
 public final class Verifier {
   private final String name;
+  private final Storage storage;
   private final Language language;
   private final Checkpoint checkpoint;
   private final @Nullable Student student;
@@ -28,7 +29,8 @@ public final class Verifier {
   private final PairClassifier.Options options;
 
   /** The model that the settings name, or else the default one for the language. */
-  public Verifier(Settings settings, Language language) {
+  public Verifier(Storage storage, Settings settings, Language language) {
+    this.storage = storage;
     this.language = language;
     nliSentences = settings.integer("verify.nli-sentences", 1, 1000);
     compute = Compute.from(settings);
@@ -36,7 +38,7 @@ public final class Verifier {
         settings
             .optionalText("verify.model")
             .orElseGet(() -> DefaultModels.forLanguage(language, settings));
-    checkpoint = LocalCopies.openModel(name, Checkpoint::locate);
+    checkpoint = LocalCopies.openModel(storage, name, Checkpoint::locate);
     head = LabelHead.of(name, checkpoint.labels());
     input = ConcatInput.toAsk(checkpoint);
     names = HiddenNames.from(settings, checkpoint.folder(), language);
@@ -46,7 +48,8 @@ public final class Verifier {
                 input.maxTokens(),
                 settings.integer("verify.max-tokens", PairClassifier.Options.MIN_TOKENS, 8192)),
             settings.integer("verify.batch-tokens", 1, 1 << 16));
-    student = settings.flag("verify.student") ? Student.of(name, checkpoint).orElse(null) : null;
+    student =
+        settings.flag("verify.student") ? Student.of(storage, name, checkpoint).orElse(null) : null;
     long studentBytes = student == null ? 0 : student.checkpoint().weightBytes();
     ExecutorMemory.requireRoomFor(checkpoint.weightBytes() + studentBytes, Sparks.conf());
   }
@@ -56,8 +59,8 @@ public final class Verifier {
    *
    * @param scratch a folder that executors can read; on a cluster they get the model from there
    */
-  public VerifyStage stage(Storage storage, Path scratch) throws IOException {
-    List<Tier> teacher = tiers(checkpoint, false, storage, new Path(scratch, "model"));
+  public VerifyStage stage(Path scratch) throws IOException {
+    List<Tier> teacher = tiers(checkpoint, false, new Path(scratch, "model"));
     List<Tier> tiers = new ArrayList<>();
     if (student != null) {
       if (!student.teacher().equals(teacher.get(0).model().checksum())) {
@@ -65,8 +68,7 @@ public final class Verifier {
             "%s has changed since its student was distilled; distil again, or delete its folder '%s'"
                 .formatted(name, Student.FOLDER));
       }
-      Tier first =
-          tiers(student.checkpoint(), true, storage, new Path(scratch, Student.FOLDER)).get(0);
+      Tier first = tiers(student.checkpoint(), true, new Path(scratch, Student.FOLDER)).get(0);
       tiers.add(first.withMargin(Math.max(first.margin(), student.margin())));
     }
     tiers.addAll(teacher);
@@ -80,8 +82,7 @@ public final class Verifier {
   }
 
   /** In int8 if that is to be used, and then in floating point. */
-  private List<Tier> tiers(Checkpoint model, boolean isStudent, Storage storage, Path folder)
-      throws IOException {
+  private List<Tier> tiers(Checkpoint model, boolean isStudent, Path folder) throws IOException {
     Tier exact = Tier.exact(SharedModel.of(model, storage, folder, compute, options), isStudent);
     return exact
         .inInt8(model, head.isNli() || input.evidenceFirst())

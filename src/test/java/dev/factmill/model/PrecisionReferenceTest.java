@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.Json;
+import dev.factmill.base.Softmax;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Precision;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -55,13 +54,6 @@ class PrecisionReferenceTest {
   }
 
   private static void assertClose(float[] logits, float[] others, double bound) {
-    assertThat(softmax(logits)).containsExactly(softmax(others), within(bound));
-  }
-
-  private static double[] softmax(float[] logits) {
-    double[] odds =
-        IntStream.range(0, logits.length).mapToDouble(i -> Math.exp(logits[i])).toArray();
-    double sum = Arrays.stream(odds).sum();
-    return Arrays.stream(odds).map(odd -> odd / sum).toArray();
+    assertThat(Softmax.of(logits, 0)).containsExactly(Softmax.of(others, 0), within(bound));
   }
 }

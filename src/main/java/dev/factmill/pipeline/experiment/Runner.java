@@ -147,8 +147,9 @@ public final class Runner {
   }
 
   private Result verdicts(TestRows rows, String model) throws IOException {
-    Verifier verifier = new Verifier(rows.settings().with("verify.model", model), rows.language());
-    return Measuring.verdicts(rows, verifier.stage(storage, rows.scratch()));
+    Verifier verifier =
+        new Verifier(storage, rows.settings().with("verify.model", model), rows.language());
+    return Measuring.verdicts(rows, verifier.stage(rows.scratch()));
   }
 
   private void deleteSpentModels(Trial ended) throws IOException {

@@ -108,8 +108,8 @@ public final class ClaimVerifier extends Model<ClaimVerifier>
 
   private static ClaimStage stage(ClaimFrame claims, Settings settings) throws IOException {
     Storage storage = Stages.storage(claims.frame().sparkSession());
-    return new Verifier(settings, language(claims, settings))
-        .stage(storage, Stages.sharedScratch(claims.frame(), storage));
+    return new Verifier(storage, settings, language(claims, settings))
+        .stage(Stages.sharedScratch(claims.frame(), storage));
   }
 
   private static Language language(ClaimFrame claims, Settings settings) throws IOException {

@@ -77,6 +77,16 @@ class MlStagesTest {
   }
 
   @Test
+  void aRemoteModelIsReadWithTheSessionsHadoopSettings() {
+    SparkSession own = spark.newSession();
+    own.conf().set("fs.viewfs.mounttable.models.link./tiny", Path.of(model).toUri().toString());
+    Dataset<Row> input = retriever().transform(own.read().json(claims.toString()));
+
+    assertThat(results(verifier().setModel("viewfs://models/tiny").transform(input)))
+        .isEqualTo(results(verifier().transform(input)));
+  }
+
+  @Test
   void everyRowAndColumnIsKept() {
     Dataset<Row> input =
         spark
