@@ -80,7 +80,8 @@ public record RowFile(Storage storage, Path path, String encoding, List<String> 
       case "csv", "tsv", "tab" -> new SheetRows(this, CsvCells.open(this));
       case "jsonl", "ndjson", "json" ->
           ArrayRows.startsAsArray(this) ? new ArrayRows(this) : LineRows.json(this);
-      case "xls", "ods", "numbers" -> throw fault("save this spreadsheet as .xlsx or .csv");
+      case "xls", "xlsb", "xlsm", "ods", "numbers" ->
+          throw fault("save this spreadsheet as .xlsx or .csv");
       default -> ArrayRows.startsAsArray(this) ? new ArrayRows(this) : LineRows.plainOrJson(this);
     };
   }

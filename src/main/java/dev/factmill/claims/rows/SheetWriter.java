@@ -79,6 +79,12 @@ public abstract class SheetWriter implements Closeable {
     private static final int MAX_EXACT_DIGITS = 15;
     private static final int ROWS_IN_MEMORY = 1000;
 
+    /** A column is as wide as its text, and one long claim would push the verdicts out of sight. */
+    private static final int MAX_COLUMN_CHARS = 80;
+
+    /** The start of text that a reader would take for an escaped character. */
+    private static final Pattern LIKE_AN_ESCAPE = Pattern.compile("_(?=x\\p{XDigit}{4}_)");
+
     private final Workbook workbook;
     private final Worksheet sheet;
     private int row;
@@ -98,8 +104,12 @@ public abstract class SheetWriter implements Closeable {
             || (cell.isNumber() && text.length() <= MAX_EXACT_DIGITS)) {
           sheet.value(row, column, cell.numberValue());
         } else if (!text.isEmpty()) {
+          String cut = StringUtils.abbreviate(text, MAX_CELL_CHARS);
           // Inline strings keep memory flat, where shared ones are all held until the end.
-          sheet.inlineString(row, column, StringUtils.abbreviate(text, MAX_CELL_CHARS));
+          sheet.inlineString(row, column, LIKE_AN_ESCAPE.matcher(cut).replaceAll("_x005F_"));
+          if (row < ROWS_IN_MEMORY && text.length() > MAX_COLUMN_CHARS) {
+            sheet.width(column, MAX_COLUMN_CHARS);
+          }
         }
       }
       if (++row % ROWS_IN_MEMORY == 0) {

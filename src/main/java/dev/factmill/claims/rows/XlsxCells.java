@@ -1,5 +1,6 @@
 package dev.factmill.claims.rows;
 
+import dev.factmill.base.InputException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -7,19 +8,41 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Iterator;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.time.DurationFormatUtils;
 import org.dhatim.fastexcel.reader.Cell;
-import org.dhatim.fastexcel.reader.CellType;
 import org.dhatim.fastexcel.reader.ExcelReaderException;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Row;
 import org.dhatim.fastexcel.reader.Sheet;
+import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
 
-/** The lines of the one sheet of a workbook that has the key column. */
+/** The lines of the one visible sheet of a workbook that has the key column. */
 final class XlsxCells implements Cells {
+  /** How a workbook spells a character such as a carriage return (ECMA-376, ST_Xstring). */
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+
+  /** The parts of a number format that are units, colours or padding, as the D of DKK is. */
+  private static final Pattern DECORATION = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
+
+  /** The day after 9999-12-31, from which Excel shows no date. */
+  private static final int END_OF_DATES = 2_958_466;
+
+  private enum Kind {
+    TEXT,
+    NUMBER,
+    DATE,
+    TIME
+  }
+
   private final RowFile file;
   private final ReadableWorkbook workbook;
   private final Iterator<Row> rows;
@@ -28,7 +51,12 @@ final class XlsxCells implements Cells {
     this.file = file;
     try (InputStream in = file.storage().open(file.path())) {
       workbook = workbook(in);
-      var sheets = workbook.getSheets().filter(this::hasKeyColumn).toList();
+      var sheets =
+          workbook
+              .getSheets()
+              .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
+              .filter(this::hasKeyColumn)
+              .toList();
       if (sheets.size() > 1) {
         throw file.fault(
             "the sheets '%s' and '%s' both have a '%s' column; keep one in the file"
@@ -36,8 +64,8 @@ final class XlsxCells implements Cells {
                     sheets.get(0).getName(), sheets.get(1).getName(), file.keyColumns().get(0)));
       }
       rows = (sheets.isEmpty() ? workbook.getFirstSheet() : sheets.get(0)).openStream().iterator();
-    } catch (ExcelReaderException e) {
-      throw file.unreadable(e);
+    } catch (ExcelReaderException | IllegalStateException e) {
+      throw unreadable(e);
     }
   }
 
@@ -45,8 +73,8 @@ final class XlsxCells implements Cells {
   public @Nullable Line next() {
     try {
       return rows.hasNext() ? line(rows.next()) : null;
-    } catch (ExcelReaderException e) {
-      throw file.unreadable(e);
+    } catch (ExcelReaderException | IllegalStateException e) {
+      throw unreadable(e);
     }
   }
 
@@ -70,6 +98,13 @@ final class XlsxCells implements Cells {
     }
   }
 
+  /** The library knows no dates as Strict Open XML has them. */
+  private InputException unreadable(RuntimeException cause) {
+    return file.fault(
+        "cannot be read (%s); save it again as an ordinary .xlsx workbook"
+            .formatted(cause.getMessage()));
+  }
+
   private boolean hasKeyColumn(Sheet sheet) {
     try (Stream<Row> top = sheet.openStream().limit(SheetRows.HEADER_WITHIN_LINES)) {
       return top.anyMatch(row -> SheetRows.namesKeyColumn(line(row).cells(), file));
@@ -81,7 +116,7 @@ final class XlsxCells implements Cells {
   private static Line line(Row row) {
     Set<Integer> numeric =
         row.stream()
-            .filter(cell -> cell != null && cell.getType() == CellType.NUMBER && !isDate(cell))
+            .filter(cell -> cell != null && kind(cell) == Kind.NUMBER)
             .map(Cell::getColumnIndex)
             .collect(Collectors.toSet());
     return new Line(row.getRowNum(), row.stream().map(XlsxCells::text).toList(), numeric, null);
@@ -91,20 +126,43 @@ final class XlsxCells implements Cells {
     if (cell == null) {
       return "";
     }
-    if (cell.getType() != CellType.NUMBER) {
-      return cell.getText();
-    }
-    if (!isDate(cell)) {
+    return switch (kind(cell)) {
+      case TEXT -> ESCAPE.matcher(cell.getText()).replaceAll(XlsxCells::unescaped);
       // Excel stores 1.1 as 1.1000000000000001.
-      return BigDecimal.valueOf(cell.asNumber().doubleValue()).stripTrailingZeros().toPlainString();
-    }
-    LocalDateTime time = cell.asDate();
-    return (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time).toString();
+      case NUMBER -> BigDecimal.valueOf(number(cell)).stripTrailingZeros().toPlainString();
+      case DATE -> {
+        LocalDateTime time = cell.asDate();
+        yield (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time)
+            .toString();
+      }
+      case TIME -> {
+        long seconds = Math.round(number(cell) * TimeUnit.DAYS.toSeconds(1));
+        yield DurationFormatUtils.formatDuration(TimeUnit.SECONDS.toMillis(seconds), "HH:mm:ss");
+      }
+    };
   }
 
-  /** A date is a number whose format, outside quotes and brackets, shows days or years. */
-  private static boolean isDate(Cell cell) {
+  /** A formula counts as its last result. Only its format tells a date or a time from a number. */
+  private static Kind kind(Cell cell) {
+    if (!(cell.getValue() instanceof BigDecimal) || !Double.isFinite(number(cell))) {
+      return Kind.TEXT;
+    }
     String format = cell.getDataFormatString();
-    return format != null && format.replaceAll("\"[^\"]*\"|\\[[^]]*]", "").matches("(?i).*[dy].*");
+    if (format == null || number(cell) < 0 || number(cell) >= END_OF_DATES) {
+      return Kind.NUMBER;
+    }
+    String shown = DECORATION.matcher(format).replaceAll("");
+    if (StringUtils.containsAny(shown, "dyDY")) {
+      return Kind.DATE;
+    }
+    return shown.contains(":") ? Kind.TIME : Kind.NUMBER;
+  }
+
+  private static double number(Cell cell) {
+    return ((BigDecimal) cell.getValue()).doubleValue();
+  }
+
+  private static String unescaped(MatchResult escape) {
+    return Matcher.quoteReplacement(Character.toString(Integer.parseInt(escape.group(1), 16)));
   }
 }
