@@ -99,6 +99,8 @@ final class ClaimSheet {
     Verdict verdict = claim.verdict();
     if (verdict != null) {
       cells.add(verdict.label().text()).add(verdict.confidence());
+    } else if (hasVerdicts) {
+      cells.addNull().addNull();
     }
     for (int i = 0; i < Math.max(1, sentences); i++) {
       if (i < claim.evidence().size()) {
@@ -108,8 +110,8 @@ final class ClaimSheet {
         cells.addNull().addNull().addNull();
       }
     }
-    if (verdict != null) {
-      cells.add(verdict.answers());
+    if (hasVerdicts) {
+      cells.add(verdict == null ? null : verdict.answers());
     } else {
       for (int i = 0; i < sentences; i++) {
         cells.add(i < claim.evidence().size() ? claim.evidence().get(i).line() : null);

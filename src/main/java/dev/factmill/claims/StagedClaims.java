@@ -14,8 +14,10 @@ import java.io.OutputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
@@ -47,6 +49,7 @@ public final class StagedClaims implements Closeable {
   private static final int CHUNKS_BEFORE_GROWTH = 64;
   private static final int MAX_CHUNK_BYTES = 8 << 20;
   private static final int SAMPLE_CHUNKS = 4;
+  private static final int BAD_LINES_NAMED = 10;
 
   private final RowFile file;
   private final Path folder;
@@ -54,6 +57,7 @@ public final class StagedClaims implements Closeable {
   private final List<Claim> sample = new ArrayList<>();
   private final ByteArrayOutputStream openChunk = new ByteArrayOutputStream();
   private final Oddities oddities = new Oddities();
+  private final List<Long> firstBadLines = new ArrayList<>();
   private int openClaims;
   private long claims;
   private long rejected;
@@ -153,14 +157,27 @@ public final class StagedClaims implements Closeable {
     }
     if (firstRejection != null && rejected * 100 >= claims + rejected) {
       throw file.fault(
-          firstRejection.line(),
-          "%s (%d of %d rows are bad)"
-              .formatted(firstRejection.cause(), rejected, claims + rejected));
+          firstRejection.line(), firstRejection.cause() + " (" + howManyAreBad() + ")");
     }
     if (claims == 0) {
       throw file.fault("the file holds no claims");
     }
     cutChunk();
+  }
+
+  /** A refused file leaves no list of rejected rows, so this says where they are. */
+  private String howManyAreBad() {
+    if (claims == 0) {
+      return "no row is good";
+    }
+    return String.format(
+        Locale.ROOT,
+        "bad rows: %,d of %,d, on %s %s%s; mend or delete them, since a run goes on only with under 1%%",
+        rejected,
+        claims + rejected,
+        rejected == 1 ? "line" : "lines",
+        StringUtils.join(firstBadLines, ", "),
+        rejected > firstBadLines.size() ? " and more" : "");
   }
 
   /** Once a row has a "claim", a later row's "text" is something else, such as its source. */
@@ -189,6 +206,9 @@ public final class StagedClaims implements Closeable {
   private void reject(Rejection rejection, OutputStream rejections) throws IOException {
     rejections.write(Json.MAPPER.writeValueAsBytes(rejection));
     rejections.write('\n');
+    if (rejected < BAD_LINES_NAMED) {
+      firstBadLines.add(rejection.line());
+    }
     if (rejected++ == 0) {
       firstRejection = rejection;
     }

@@ -51,9 +51,14 @@ class ChunkJobTest {
 
   @Test
   void aLostClaimFailsTheRunAndTheNextRunKeepsFinishedChunks() throws IOException {
+    // With only the last chunk to do, no task of the failed job is still at work afterwards.
+    ChunkJob first = job(new Passing("a", ""));
+    storage.delete(
+        first.run(claims, null, "Passing claims").parts().get(claims.chunks().size() - 1));
     assertThatThrownBy(() -> run(new Passing("a", "c499"))).hasMessageContaining("came out");
+
     assertThat(run(new Passing("a", ""))).isEqualTo(CLAIMS);
-    assertThat(SEEN.get()).isBetween(1, 250);
+    assertThat(SEEN).hasValue(500 % 32);
   }
 
   @Test
@@ -63,11 +68,14 @@ class ChunkJobTest {
     assertThat(SEEN).hasValue(500);
   }
 
+  private ChunkJob job(ClaimStage stage) {
+    return new ChunkJob(storage, List.of(stage), Storage.child(claims.folder(), "parts"));
+  }
+
   private List<String> run(ClaimStage stage) throws IOException {
     SEEN.set(0);
-    ChunkJob job = new ChunkJob(storage, List.of(stage), Storage.child(claims.folder(), "parts"));
     List<String> texts = new ArrayList<>();
-    for (var part : job.run(claims, null, "Passing claims").parts()) {
+    for (var part : job(stage).run(claims, null, "Passing claims").parts()) {
       ChunkFiles.read(storage, part).forEach(claim -> texts.add(claim.text()));
     }
     return texts;

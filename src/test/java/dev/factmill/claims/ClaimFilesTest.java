@@ -93,6 +93,17 @@ class ClaimFilesTest {
         refusal("a.csv", "id,claim,note\n1,Paris, France is big,\n2,x,", "line 2: more cells"),
         refusal("a.csv", "Påstand,kind\nx,quote\ny,statement\nz,quote", "line 1: no header"),
         refusal("a.jsonl", "{\"claim\": \"x\"}\n{\"text\": \"y\"}", "line 2: no 'claim' field"),
+        refusal(
+            "a.csv",
+            "claim,n\nx,1\n,1",
+            "line 3: the claim is empty (bad rows: 1 of 2, on line 3; mend or delete"),
+        refusal(
+            "a.csv",
+            "claim,n\nx,1" + "\n,1".repeat(11),
+            "lines 3, 4, 5, 6, 7, 8, 9, 10, 11, 12 and more;"),
+        refusal("a.csv", "claim,n\n,1", "(no row is good)"),
+        arguments("a.csv", "claim,År\nx,1".getBytes(ISO_8859_1), "line 1: not UTF-8"),
+        refusal("a.xlsm", "macros", "save this spreadsheet as .xlsx"),
         refusal("a.xlsx", "not a workbook", "cannot be read"),
         refusal("a.parquet", "not Parquet at all", "not a Parquet file"),
         arguments("a.csv", "claim\nx\nÅrhus".getBytes(ISO_8859_1), "line 3: not UTF-8"),
@@ -173,6 +184,12 @@ class ClaimFilesTest {
     settings = settings.with("claims.column", "title");
     Claim claim = read(write("a.csv", "title,evidence\nTides rise,The sea is flat")).get(0);
     assertThat(claim.evidence()).containsExactly(given(null, null, "The sea is flat"));
+  }
+
+  @Test
+  void columnsOfOneNameAreAllKept() throws IOException {
+    assertThat(read(write("a.csv", "claim,a,a_4,a\nx,1,2,3")).get(0).columns())
+        .hasToString("{\"a\":\"1\",\"a_4\":\"2\",\"a_4_4\":\"3\"}");
   }
 
   @Test

@@ -41,13 +41,9 @@ public enum OutputFormat {
     return format == CSV && input.hasSemicolons() ? SEMICOLON_CSV : format;
   }
 
-  public boolean holds(long rows) {
-    return this != XLSX || rows <= MAX_XLSX_ROWS;
-  }
-
   /** Refuses, before the work is done, more rows than the format holds. */
   public void requireRoomFor(long rows, Path path) {
-    if (!holds(rows)) {
+    if (this == XLSX && rows > MAX_XLSX_ROWS) {
       throw new InputException(
           "%s: a sheet holds %d rows, and there are %d; write .csv instead"
               .formatted(Storage.show(path), MAX_XLSX_ROWS, rows));

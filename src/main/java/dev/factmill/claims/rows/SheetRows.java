@@ -36,12 +36,19 @@ final class SheetRows implements RowReader {
     this.file = file;
     this.cells = cells;
     header = findHeader();
+    Optional<String> fault = TextInput.faultIn(String.join("", header.cells()), file);
+    if (fault.isPresent()) {
+      throw file.fault(header.number(), fault.get());
+    }
     for (String cell : header.cells()) {
       String name = StringUtils.defaultIfEmpty(Columns.trim(cell), unnamed(names.size()));
       if (names.contains(name) && namesKeyColumn(List.of(name), file)) {
         throw file.fault(header.number(), "two columns are named '" + name + "'");
       }
-      names.add(names.contains(name) ? name + "_" + (names.size() + 1) : name);
+      while (names.contains(name)) {
+        name += "_" + (names.size() + 1);
+      }
+      names.add(name);
     }
     width = names.size() + (rowsEndInSeparator() ? 1 : 0);
   }

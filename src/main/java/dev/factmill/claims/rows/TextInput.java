@@ -56,7 +56,7 @@ final class TextInput extends ProxyReader {
   static Optional<String> faultIn(String text, RowFile file) {
     if (text.indexOf(UNDECODED) >= 0) {
       return Optional.of(
-          "not %s text; save the file as UTF-8, or name its encoding with --encoding"
+          "not %s text; save the file as UTF-8, or name its encoding, as in --encoding windows-1252"
               .formatted(file.encoding()));
     }
     return text.indexOf('\0') < 0
