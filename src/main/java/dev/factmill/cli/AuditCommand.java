@@ -1,13 +1,11 @@
 package dev.factmill.cli;
 
 import dev.factmill.base.InputException;
-import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
 import dev.factmill.base.Sparks;
 import dev.factmill.pipeline.Audit;
 import dev.factmill.pipeline.Audit.Condition;
 import dev.factmill.pipeline.AuditScore;
-import dev.factmill.pipeline.Training;
 import dev.factmill.store.Storage;
 import java.io.File;
 import java.io.IOException;
@@ -42,11 +40,7 @@ final class AuditCommand extends Job {
       description = "Labelled claims, with their own evidence unless there is a wiki or a dump.")
   @Nullable String claims;
 
-  @Option(names = "--wiki", paramLabel = "DIR", description = "Where their evidence is found.")
-  @Nullable String wiki;
-
-  @Option(names = "--dump", paramLabel = "PATH", description = "The same, indexed for this run.")
-  @Nullable String dump;
+  @Mixin Flag.Corpus corpus;
 
   @Option(
       names = "--symmetric",
@@ -61,8 +55,7 @@ final class AuditCommand extends Job {
           "For temporary files. On a cluster it must be shared; default: the current one.")
   @Nullable String work;
 
-  @Option(names = "--json", description = "Print one JSON object.")
-  boolean json;
+  @Mixin Flag.Figures figures;
 
   @Mixin Flag.Language language;
 
@@ -72,12 +65,12 @@ final class AuditCommand extends Job {
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
     Map<Condition, AuditScore> scores =
         Audit.run(storage, settings, data(settings), EnumSet.allOf(Condition.class), work(storage));
-    if (json) {
-      Map<String, AuditScore> named = new LinkedHashMap<>();
-      scores.forEach((condition, score) -> named.put(condition.key(), score));
-      summary.line("%s", Json.MAPPER.writeValueAsString(named));
-      return;
-    }
+    Map<String, AuditScore> named = new LinkedHashMap<>();
+    scores.forEach((condition, score) -> named.put(condition.key(), score));
+    figures.tell(named, summary, () -> describe(scores, summary));
+  }
+
+  private void describe(Map<Condition, AuditScore> scores, Summary summary) {
     summary.line(ROW, "", "Claims", "Asked", "Accuracy", "NOT ENOUGH INFO", "Two labels");
     for (Condition condition : Condition.values()) {
       String name = StringUtils.capitalize(condition.key().replace('_', ' '));
@@ -110,14 +103,11 @@ final class AuditCommand extends Job {
   }
 
   private Audit.Data data(Settings settings) {
-    if (wiki != null && dump != null) {
-      throw new InputException("give --wiki or --dump, not both");
-    }
-    if (claims == null && (wiki != null || dump != null)) {
+    if (claims == null && corpus.isGiven()) {
       throw new InputException("--wiki and --dump are searched for --claims; add that file");
     }
     if (claims != null || symmetric != null) {
-      return new Audit.Data(claims, new Training.Corpus(wiki, dump), symmetric);
+      return new Audit.Data(claims, corpus.chosen(), symmetric);
     }
     return settings
         .optionalText("data")

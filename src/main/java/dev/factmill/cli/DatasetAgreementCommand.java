@@ -32,7 +32,7 @@ final class DatasetAgreementCommand extends DatasetCommand.Part {
     if (out != null) {
       agreement.writeDisputed(files, Target.of(storage, out, settings));
     }
-    tell(agreement, summary, () -> describe(agreement, summary));
+    figures.tell(agreement, summary, () -> describe(agreement, summary));
   }
 
   private void describe(Agreement agreement, Summary summary) {

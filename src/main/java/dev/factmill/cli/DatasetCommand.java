@@ -1,7 +1,6 @@
 package dev.factmill.cli;
 
 import dev.factmill.base.InputException;
-import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
 import dev.factmill.claims.ClaimsFile;
 import dev.factmill.claims.rows.RowFile;
@@ -35,8 +34,7 @@ final class DatasetCommand {
     @Option(names = "--claims", paramLabel = "FILE", description = "The same; may be repeated.")
     List<String> named = new ArrayList<>();
 
-    @Option(names = "--json", description = "Print one JSON object.")
-    boolean json;
+    @Mixin Flag.Figures figures;
 
     @Mixin Flag.Layout layout;
 
@@ -53,14 +51,6 @@ final class DatasetCommand {
         throw new InputException("name a file of claims");
       }
       return files;
-    }
-
-    void tell(Object figures, Summary summary, Runnable inWords) throws IOException {
-      if (json) {
-        summary.line("%s", Json.MAPPER.writeValueAsString(figures));
-      } else {
-        inWords.run();
-      }
     }
   }
 }

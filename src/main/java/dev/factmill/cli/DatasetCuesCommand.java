@@ -29,7 +29,7 @@ final class DatasetCuesCommand extends DatasetCommand.Part {
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
     Cues.Options options = Cues.Options.from(settings.with("dataset.top-cues", top), asked);
     Cues cues = Cues.of(files(storage, settings), options);
-    tell(
+    figures.tell(
         cues,
         summary,
         () -> {

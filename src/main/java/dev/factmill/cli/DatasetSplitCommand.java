@@ -35,7 +35,7 @@ final class DatasetSplitCommand extends DatasetCommand.Part {
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
     Split.Options options = Split.Options.from(settings.with("dataset.seed", seed));
     Split split = Split.run(files(storage, settings), Target.of(storage, out, settings), options);
-    tell(split, summary, () -> describe(split, summary));
+    figures.tell(split, summary, () -> describe(split, summary));
   }
 
   private void describe(Split split, Summary summary) {

@@ -47,14 +47,14 @@ final class DatasetStatsCommand extends DatasetCommand.Part {
         WikiStats.mend(folder, Target.of(storage, mend, settings));
       }
       WikiStats stats = WikiStats.of(folder, shortBelow);
-      tell(stats, summary, () -> describe(stats, summary));
+      figures.tell(stats, summary, () -> describe(stats, summary));
     } else {
       List<RowFile> files = files(storage, settings);
       if (mend != null) {
         ClaimStats.mend(files, Target.of(storage, mend, settings));
       }
       ClaimStats stats = ClaimStats.of(files);
-      tell(stats, summary, () -> describe(stats, summary));
+      figures.tell(stats, summary, () -> describe(stats, summary));
     }
   }
 

@@ -40,7 +40,7 @@ final class DatasetTranslateCommand extends DatasetCommand.Part {
     Translation translation = new Translation(files(storage, settings));
     if (translations == null) {
       Translation.Exported done = translation.export(target);
-      tell(
+      figures.tell(
           done,
           summary,
           () ->
@@ -51,7 +51,7 @@ final class DatasetTranslateCommand extends DatasetCommand.Part {
       Translation.Merged done =
           translation.merge(
               storage.resolve(translations), settings.text("claims.encoding"), target);
-      tell(
+      figures.tell(
           done,
           summary,
           () -> {

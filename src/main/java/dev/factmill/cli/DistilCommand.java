@@ -61,9 +61,9 @@ final class DistilCommand extends Job {
         "  It answers %.1f%% of %,d held-out claims, and the teacher the rest",
         100 * heldOut.answered(), heldOut.claims());
     summary.line(
-        "  %.1f%% of the verdicts change, and accuracy by %+.1f points, going by %s",
+        "  %.1f%% of the verdicts change, and accuracy by %s points, going by %s",
         100 * heldOut.disagreement(),
-        -100 * heldOut.loss(),
+        Summary.signed(-100 * heldOut.loss(), 1),
         heldOut.byGold() ? "their labels" : "the teacher's probabilities");
     if (result.paysAfter() == null) {
       summary.line("  It saves no time; give it more claims, or --dev, or raise distil.max-loss");

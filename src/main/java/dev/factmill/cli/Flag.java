@@ -1,7 +1,11 @@
 package dev.factmill.cli;
 
+import dev.factmill.base.InputException;
+import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
 import dev.factmill.cli.Job.Flags;
+import dev.factmill.pipeline.Training;
+import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -46,6 +50,39 @@ final class Flag {
   static final class Wiki {
     @Option(names = "--wiki", required = true, paramLabel = "DIR", description = "The wiki folder.")
     String folder;
+  }
+
+  /** A wiki that claims may do without, if they bring their own evidence. */
+  static final class Corpus {
+    @Option(names = "--wiki", paramLabel = "DIR", description = "The wiki to take evidence from.")
+    @Nullable String wiki;
+
+    @Option(names = "--dump", paramLabel = "PATH", description = "A dump to make that wiki of.")
+    @Nullable String dump;
+
+    boolean isGiven() {
+      return wiki != null || dump != null;
+    }
+
+    Training.Corpus chosen() {
+      if (wiki != null && dump != null) {
+        throw new InputException("give --wiki or --dump, not both");
+      }
+      return new Training.Corpus(wiki, dump);
+    }
+  }
+
+  static final class Figures {
+    @Option(names = "--json", description = "Print one JSON object.")
+    boolean json;
+
+    void tell(Object figures, Summary summary, Runnable inWords) throws IOException {
+      if (json) {
+        summary.line("%s", Json.MAPPER.writeValueAsString(figures));
+      } else {
+        inWords.run();
+      }
+    }
   }
 
   static final class Previous {

@@ -1,6 +1,5 @@
 package dev.factmill.cli;
 
-import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
 import dev.factmill.claims.ClaimsFile;
 import dev.factmill.score.Scorer;
@@ -25,8 +24,7 @@ final class ScoreCommand extends Job {
       description = "Verdicts on those claims.")
   String predictions;
 
-  @Option(names = "--json", description = "Print one JSON object.")
-  boolean json;
+  @Mixin Flag.Figures figures;
 
   @Mixin Flag.Layout layout;
 
@@ -42,11 +40,12 @@ final class ScoreCommand extends Job {
           .getErr()
           .println("The gold file has no usable ids, so rows were paired by position.");
     }
-    if (json) {
-      summary.line("%s", Json.MAPPER.writeValueAsString(result.scores()));
-    } else {
-      summary.scores(result.scores());
-      summary.confusion(result.scores());
-    }
+    figures.tell(
+        result.scores(),
+        summary,
+        () -> {
+          summary.scores(result.scores());
+          summary.confusion(result.scores());
+        });
   }
 }

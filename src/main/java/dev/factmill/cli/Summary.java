@@ -30,6 +30,12 @@ record Summary(PrintWriter out) {
     out.println(String.format(Locale.ROOT, format, values));
   }
 
+  /** A change with its sign. One that rounds to nothing is never "-0.0". */
+  static String signed(double change, int decimals) {
+    double scale = Math.pow(10, decimals);
+    return String.format(Locale.ROOT, "%+." + decimals + "f", Math.round(change * scale) / scale);
+  }
+
   void wrote(Path path) {
     line("Wrote %s", Storage.show(path));
   }

@@ -58,11 +58,7 @@ final class TrainCommand extends Job {
   @Option(names = "--out", required = true, paramLabel = "DIR", description = "The model's folder.")
   String out;
 
-  @Option(names = "--wiki", paramLabel = "DIR", description = "The wiki to take evidence from.")
-  @Nullable String wiki;
-
-  @Option(names = "--dump", paramLabel = "PATH", description = "A dump to make that wiki of.")
-  @Nullable String dump;
+  @Mixin Flag.Corpus corpus;
 
   @Option(
       names = "--verifier",
@@ -98,9 +94,6 @@ final class TrainCommand extends Job {
       throw new InputException(
           "--verifier must be concat, or with no --ranker kgat or xh, not '" + verifier + "'");
     }
-    if (wiki != null && dump != null) {
-      throw new InputException("give --wiki or --dump, not both");
-    }
     if (ranker != null && !ranker.matches("features|cross-encoder")) {
       throw new InputException("--ranker must be features or cross-encoder, not '" + ranker + "'");
     }
@@ -110,8 +103,7 @@ final class TrainCommand extends Job {
       settings = recipe == null ? settings.withDefaults(CROSS_ENCODER) : settings;
     }
     Training training =
-        new Training(
-            storage, settings, new Training.Corpus(wiki, dump), out, stage -> tell(stage, summary));
+        new Training(storage, settings, corpus.chosen(), out, stage -> tell(stage, summary));
     if ("features".equals(ranker)) {
       tell(training.fitRanker(rankerStages(settings)), summary);
       summary.line("The ranker is in %s", Storage.show(storage.resolve(out)));
@@ -168,8 +160,8 @@ final class TrainCommand extends Job {
           "  Calibrated on %,d rows: temperature %.2f, loss %.4f from %.4f",
           fit.rows(), fit.calibration().temperature(), fit.scaledLoss(), fit.loss());
       summary.line(
-          "  Aggregating sentences changes their accuracy by %+.3f ± %.3f, and is %s",
-          fit.aggregatorGain(),
+          "  Aggregating sentences changes their accuracy by %s ± %.3f, and is %s",
+          Summary.signed(fit.aggregatorGain(), 3),
           fit.gainError(),
           fit.calibration().aggregator() == null ? "not used" : "used");
     }

@@ -8,6 +8,7 @@ import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.RawRow;
 import dev.factmill.claims.rows.RowFile;
 import dev.factmill.claims.rows.RowReader;
+import dev.factmill.score.Gold;
 import dev.factmill.score.Scorer;
 import dev.factmill.score.Scores;
 import dev.factmill.score.Tally;
@@ -80,7 +81,7 @@ public final class Digest {
     if (againstGoldFile != null) {
       gold = againstGoldFile.gold().get(Math.toIntExact(counts.claims()));
     } else {
-      gold = Tally.goldLabel(row).orElse(null);
+      gold = Gold.label(row).orElse(null);
       if (gold != null) {
         ownGold.merge(Tally.ofLabelled(row, options.scoring().maxEvidence()));
       }

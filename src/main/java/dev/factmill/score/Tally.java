@@ -27,19 +27,14 @@ public final class Tally implements Serializable {
   private boolean allGoldListsGroups = true;
   private boolean somePredictionPoints;
 
-  /** The gold label that a verdict row carries among its user's columns. */
-  public static Optional<Label> goldLabel(ObjectNode row) {
-    return Gold.label(row);
-  }
-
-  /** The tally of a verdict row that has a {@link #goldLabel}. */
+  /** The tally of a verdict row that has a {@link Gold#label(ObjectNode) gold label}. */
   public static Tally ofLabelled(ObjectNode row, int maxEvidence) throws BadRow {
     Gold gold;
     try {
       gold = Gold.read(row);
     } catch (BadRow notPointers) {
       // Nobody asked for these columns to be scored, so they may hold anything.
-      gold = new Gold(goldLabel(row).orElseThrow(), null);
+      gold = new Gold(Gold.label(row).orElseThrow(), null);
     }
     return of(gold, Prediction.read(row), maxEvidence);
   }
