@@ -1,6 +1,8 @@
 package dev.factmill.cli;
 
 import dev.factmill.base.Settings;
+import dev.factmill.claims.ClaimCounts;
+import dev.factmill.pipeline.ClaimRun;
 import dev.factmill.pipeline.Labelling;
 import dev.factmill.store.Storage;
 import java.io.IOException;
@@ -26,11 +28,13 @@ final class AnonymiseCommand extends Job {
 
   @Override
   void run(Storage storage, Settings settings, Summary summary) throws IOException {
-    Labelling.Anonymised result =
-        new Labelling(storage, settings, claims.file, out.path).anonymise();
-    summary.line(
-        "%,d claims anonymised; %,d name none of their evidence pages, and are unchanged",
-        result.run().claims() - result.unchanged(), result.unchanged());
-    summary.ran(result.run());
+    ClaimRun run = new Labelling(storage, settings, claims.file, out.path).anonymise();
+    ClaimCounts counts = run.counts();
+    if (counts != null) {
+      summary.line(
+          "%,d claims anonymised; %,d name none of their evidence pages, and are unchanged",
+          counts.anonymised(), counts.claims() - counts.anonymised());
+    }
+    summary.ran(run);
   }
 }

@@ -10,7 +10,6 @@ import dev.factmill.claims.Evidence;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.datasets.Anonymiser.Hidden;
 import java.util.List;
-import org.apache.spark.api.java.JavaRDD;
 
 /** Writes claims with their names hidden, and the originals in columns beside them. */
 public record AnonymiseStage(Anonymiser anonymiser) implements ClaimStage {
@@ -36,14 +35,6 @@ public record AnonymiseStage(Anonymiser anonymiser) implements ClaimStage {
                     .map(hidden -> row(claim, hidden))
                     .orElse(claim))
         .toList();
-  }
-
-  /** The claims that name none of their pages, and so pass unchanged. It runs a job. */
-  public long unchanged(JavaRDD<List<Claim>> chunks) {
-    return chunks
-        .flatMap(List::iterator)
-        .filter(claim -> anonymiser.hide(claim.text(), claim.evidence()).isEmpty())
-        .count();
   }
 
   private static Claim row(Claim claim, Hidden hidden) {

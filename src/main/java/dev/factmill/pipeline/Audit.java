@@ -10,7 +10,6 @@ import dev.factmill.claims.Evidence;
 import dev.factmill.claims.StagedClaims;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.RowFile;
-import dev.factmill.datasets.AnonymiseStage;
 import dev.factmill.datasets.Anonymiser;
 import dev.factmill.datasets.EvidenceSwap;
 import dev.factmill.index.Indexer;
@@ -141,7 +140,11 @@ public final class Audit {
       score(Condition.STANDARD, claims, standard);
     }
     if (conditions.contains(Condition.ANONYMISED)) {
-      long changed = standard.claims().claims() - new AnonymiseStage(anonymiser).unchanged(claims);
+      long changed =
+          claims
+              .flatMap(List::iterator)
+              .filter(claim -> anonymiser.hide(claim.text(), claim.evidence()).isPresent())
+              .count();
       // With no name to hide, any model would keep its accuracy.
       if (changed > 0) {
         var hidden = claims.map(chunk -> chunk.stream().map(anonymiser::hide).toList());

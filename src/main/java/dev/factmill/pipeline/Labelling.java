@@ -24,7 +24,6 @@ import dev.factmill.verify.VerifyStage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.hadoop.fs.Path;
@@ -37,13 +36,6 @@ public final class Labelling {
   private interface Plan {
     List<ClaimStage> stages(StagedClaims claims) throws IOException;
   }
-
-  /**
-   * A run of {@code anonymise}.
-   *
-   * @param unchanged the claims that name none of their evidence pages
-   */
-  public record Anonymised(ClaimRun run, long unchanged) {}
 
   private final Storage storage;
   private final Settings settings;
@@ -77,17 +69,13 @@ public final class Labelling {
         claims -> List.of(verification(language(settings, file, claims.sample()), claims)));
   }
 
-  public Anonymised anonymise() throws IOException {
-    AtomicLong unchanged = new AtomicLong();
+  public ClaimRun anonymise() throws IOException {
     Plan plan =
         claims -> {
           Language language = languageOf(claims.sample(), settings).orElse(Language.UNDETERMINED);
-          AnonymiseStage stage = new AnonymiseStage(Anonymiser.from(settings, language));
-          unchanged.set(stage.unchanged(claims.rdd()));
-          return List.of(stage);
+          return List.of(new AnonymiseStage(Anonymiser.from(settings, language)));
         };
-    ClaimRun run = run("anonymise", "Hiding names", AnonymiseStage::requireEvidence, null, plan);
-    return new Anonymised(run, unchanged.get());
+    return run("anonymise", "Hiding names", AnonymiseStage::requireEvidence, null, plan);
   }
 
   /** With {@code previous} verdicts, the model is asked only what it was not asked for those. */
