@@ -18,16 +18,14 @@ public record Grid(String title, String profile, String about, List<Table> table
       "Percent: the mean of a cell's seeds ± their standard deviation, and in brackets the"
           + " published figure. A dash has not been run.";
 
+  /** What is known of a table before any of it has been run. */
+  public record Heading(String name, String title, String about, List<String> axes) {}
+
   /** A row has a label for each axis and a figure for each column. */
-  public record Table(
-      String name,
-      String title,
-      String about,
-      List<String> axes,
-      List<Column> columns,
-      List<Row> rows) {
+  public record Table(Heading heading, List<Column> columns, List<Row> rows) {
     public List<String> header() {
-      return Stream.of(axes.stream(), columns.stream().map(Column::name), Stream.of("Runs"))
+      return Stream.of(
+              heading.axes().stream(), columns.stream().map(Column::name), Stream.of("Runs"))
           .flatMap(names -> names)
           .toList();
     }
@@ -79,8 +77,8 @@ public record Grid(String title, String profile, String about, List<Table> table
     StringBuilder text = new StringBuilder("# %s (%s)\n\n".formatted(plain(title), plain(profile)));
     text.append(paragraph(about)).append(KEY).append('\n');
     for (Table table : tables) {
-      text.append("\n## ").append(plain(table.title())).append("\n\n");
-      text.append(paragraph(table.about())).append(line(table.header()));
+      text.append("\n## ").append(plain(table.heading().title())).append("\n\n");
+      text.append(paragraph(table.heading().about())).append(line(table.header()));
       text.append("|---".repeat(table.header().size())).append("|\n");
       table.rows().forEach(row -> text.append(line(row.texts())));
     }
@@ -108,7 +106,7 @@ public record Grid(String title, String profile, String about, List<Table> table
 
   private static List<JsonNode> cells(Table table, Row row, Column column, Figure figure) {
     return Stream.of(
-            table.name(),
+            table.heading().name(),
             String.join(", ", row.labels()),
             column.test(),
             column.metric(),

@@ -98,7 +98,8 @@ public record GridPage(Grid grid) {
   }
 
   private static Plot plot(Grid.Table table, int column) {
-    int last = table.axes().size() - 1;
+    List<String> axes = table.heading().axes();
+    int last = axes.size() - 1;
     List<String> along =
         table.rows().stream().map(row -> row.labels().get(last)).distinct().toList();
     Scale scale =
@@ -116,14 +117,14 @@ public record GridPage(Grid grid) {
       double first = place * (0.5 + 0.3 * (n - (count - 1) / 2.0) / count);
       String name =
           IntStream.range(0, last)
-              .mapToObj(axis -> table.axes().get(axis) + " " + rows.get(0).labels().get(axis))
+              .mapToObj(axis -> axes.get(axis) + " " + rows.get(0).labels().get(axis))
               .collect(Collectors.joining(", "));
       List<Grid.Figure> figures = rows.stream().map(row -> row.figures().get(column)).toList();
       lines.add(line(name, COLOURS.get(n % COLOURS.size()), figures, first, place, scale));
     }
     return new Plot(
         table.columns().get(column).name(),
-        table.axes().get(last),
+        axes.get(last),
         along.stream().anyMatch(label -> label.length() * along.size() > LONGEST_LEVEL_LABELS),
         scale.ticks(),
         IntStream.range(0, along.size())

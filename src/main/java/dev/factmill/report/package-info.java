@@ -1,7 +1,9 @@
 /**
- * The HTML report: one file that loads nothing, and reads the same without its one script. {@link
- * dev.factmill.report.Digest} reads verdicts, and {@link dev.factmill.report.ReportPage} fills the
- * template, which escapes all text. {@link dev.factmill.report.Html} and {@code base.css} also
- * serve the local pages.
+ * Pages and plots, each one file that loads nothing. Their templates escape all text.
+ *
+ * <p>{@link dev.factmill.report.Digest} reads verdicts for {@link dev.factmill.report.ReportPage}.
+ * {@link dev.factmill.report.Grid} has an experiment's tables, and {@link
+ * dev.factmill.report.Curves} a training run's. {@link dev.factmill.report.Html} and {@code
+ * base.css} also serve the local pages.
  */
 package dev.factmill.report;

@@ -1,19 +1,14 @@
 package dev.factmill.pipeline.experiment;
 
 import dev.factmill.pipeline.Recipe;
+import dev.factmill.report.Grid;
 import java.util.List;
 import java.util.Map;
 
 /** One profile of an experiment's file, with every cell and seed spelt out. */
 public record Experiment(String title, String about, String profile, List<Table> tables) {
   /** A cell for each combination of its axes' values, the last axis changing fastest. */
-  public record Table(
-      String name,
-      String title,
-      String about,
-      List<String> axes,
-      List<Column> columns,
-      List<Cell> cells) {}
+  public record Table(Grid.Heading heading, List<Column> columns, List<Cell> cells) {}
 
   /** One metric on the test of that place in a trial's list. */
   public record Column(int test, String label, Metric metric) {}

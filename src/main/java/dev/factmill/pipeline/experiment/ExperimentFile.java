@@ -18,6 +18,7 @@ import dev.factmill.pipeline.experiment.Experiment.Column;
 import dev.factmill.pipeline.experiment.Experiment.Subject;
 import dev.factmill.pipeline.experiment.Experiment.Table;
 import dev.factmill.pipeline.experiment.Experiment.Trial;
+import dev.factmill.report.Grid;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -120,7 +121,7 @@ public final class ExperimentFile {
       throw new BadValue(published.origin(), "published", "no cell is called " + unclaimed);
     }
     String title = Objects.requireNonNullElse(text(table, "title"), name);
-    return new Table(name, title, prose(table), axes, columns, cells);
+    return new Table(new Grid.Heading(name, title, prose(table), axes), columns, cells);
   }
 
   /** Values of the one setting that the axis names, or objects with a label. */

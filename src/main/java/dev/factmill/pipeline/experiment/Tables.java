@@ -36,10 +36,7 @@ record Tables(Storage storage, Experiment experiment, Ledger ledger, Path out, b
 
   private Grid.Table table(Experiment.Table table) {
     return new Grid.Table(
-        table.name(),
-        table.title(),
-        table.about(),
-        table.axes(),
+        table.heading(),
         table.columns().stream().map(c -> new Grid.Column(c.label(), c.metric().words)).toList(),
         table.cells().stream().map(cell -> row(cell, table.columns())).toList());
   }

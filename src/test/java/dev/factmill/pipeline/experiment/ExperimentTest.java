@@ -79,7 +79,7 @@ class ExperimentTest {
         .allSatisfy(column -> assertThat(schema).contains("| `" + column + "` |"));
     assertThat(out.resolve("results.html"))
         .content()
-        .contains("&lt;b&gt;Rates", "<circle", "Published: 12.5")
+        .contains("&lt;b&gt;Rates", "<h2>rows</h2>", "<circle", "Published: 12.5")
         .doesNotContain("<b>", "http:", "https:");
 
     assertThat(ok(command(TWO_STAGES, "--list", "--set", "train.dropout=0")))
