@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
+import dev.factmill.claims.ClaimJson;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.rows.RowFile;
 import java.io.IOException;
@@ -190,6 +191,7 @@ public record Split(
     if (ballot.votes.size() > 1) {
       ObjectNode votes = Json.MAPPER.createObjectNode();
       ballot.counts().forEach((label, count) -> votes.put(label.text(), count));
+      ClaimJson.keepClashing(row, "votes");
       row.set("votes", votes);
     }
     return row;

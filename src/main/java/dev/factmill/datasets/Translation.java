@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Json;
+import dev.factmill.claims.ClaimJson;
 import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.Columns;
 import dev.factmill.claims.rows.OutputFormat;
@@ -24,13 +25,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.hadoop.fs.Path;
 
 /** The distinct texts of a data set, on their way to a translator and back. */
 public final class Translation {
+  private static final String ADDED = "translation";
+
   /** The columns that hold a translated text, best first. */
-  private static final List<String> TRANSLATED = List.of("translation", "text");
+  private static final List<String> TRANSLATED = List.of(ADDED, "text");
 
   /** What there is to translate. */
   public record Exported(int rows, int texts, long characters) {}
@@ -107,6 +111,8 @@ public final class Translation {
                     text ->
                         own.getOrDefault(
                             text, own.getOrDefault(FeverText.withHyphens(text), text)));
+            Stream.of("translated", "flagged", "changed")
+                .forEach(name -> ClaimJson.keepClashing(merged, name));
             merged.put("translated", true).put("flagged", !changed.isEmpty());
             out.add(merged.set("changed", Json.MAPPER.valueToTree(changed)));
           });
@@ -118,7 +124,8 @@ public final class Translation {
   private Map<String, String> read(RowFile file) throws IOException {
     boolean byPosition = isLines(file.path());
     List<String> ids = List.copyOf(textsById.keySet());
-    Map<String, String> translated = new HashMap<>();
+    Map<String, String> added = new HashMap<>();
+    Map<String, String> replaced = new HashMap<>();
     int count = 0;
     try (RowReader reader = file.open()) {
       for (RawRow row = reader.next(); row != null; row = reader.next(), count++) {
@@ -133,7 +140,8 @@ public final class Translation {
             throw new BadRow("'" + id + "' is not the id of a text that these claims export");
           }
           if (!Columns.isBlank(text)) {
-            translated.put(id, Columns.trim(text.asText()));
+            (Columns.find(fields, List.of(ADDED)).isPresent() ? added : replaced)
+                .put(id, Columns.trim(text.asText()));
           }
         } catch (BadRow e) {
           throw file.fault(row.line(), e.reason());
@@ -144,6 +152,8 @@ public final class Translation {
       throw file.fault(
           "it has %d lines of text, and the claims export %d".formatted(count, ids.size()));
     }
+    // Where a translator adds a field, a row without it still has the source for its text.
+    Map<String, String> translated = added.isEmpty() ? replaced : added;
     if (translated.entrySet().stream()
         .allMatch(t -> t.getValue().equals(textsById.get(t.getKey())))) {
       throw file.fault("nothing in it is translated");

@@ -70,7 +70,7 @@ class DatasetCommandsTest {
         jsonLines(
             folder.resolve("all.jsonl"),
             "{'id': 1, 'claim': 'One.', 'label': 'Refuted', 'evidence': ['x'], 'annotator': 'a'}",
-            "{'id': 1, 'claim': 'One.', 'label': 'Supported', 'evidence': ['y'], 'annotator': 'b'}",
+            "{'id': 1, 'claim': 'One.', 'label': 'Supported', 'evidence': ['y'], 'annotator': 'b', 'votes': 7}",
             "{'id': 1, 'claim': 'one', 'label': 'Supported', 'evidence': ['z'], 'annotator': 'c'}",
             "{'id': 2, 'claim': 'Two.', 'label': 'Refuted', 'annotator': 'a'}",
             "{'id': 2, 'claim': 'Two.', 'label': 'Supported', 'annotator': 'b'}",
@@ -86,6 +86,7 @@ class DatasetCommandsTest {
     assertThat(train).extracting(r -> r.get("label").asText()).containsExactly("Supported", "NEI");
     assertThat(train.get(0).at("/evidence/0").asText()).isEqualTo("y");
     assertThat(train.get(0).at("/votes/SUPPORTS").asInt()).isEqualTo(2);
+    assertThat(train.get(0).get("input_votes").asInt()).isEqualTo(7);
     assertThat(rows(out.resolve("ties.jsonl")))
         .extracting(r -> r.get("id").asInt())
         .containsExactly(2);
@@ -188,8 +189,7 @@ class DatasetCommandsTest {
             "--cue=er",
             "--cue=ikke");
     assertThat(cues.at("/unigrams/0/productivity").asDouble()).isCloseTo(0.39, within(0.03));
-    // The recorded 0.44 counts repeats, on rows that are not stated. A plain count of these gives
-    // 0.348.
+    // The recorded 0.44 is of an earlier, smaller set. A plain count of these rows gives 0.348.
     assertThat(cues.at("/unigrams/0/coverage").asDouble()).isCloseTo(0.348, within(0.015));
     assertThat(cues.at("/unigrams/1/productivity").asDouble()).isCloseTo(0.48, within(0.05));
     assertThat(cues.at("/unigrams/1/coverage").asDouble()).isCloseTo(0.03, within(0.01));
@@ -269,6 +269,25 @@ class DatasetCommandsTest {
       assertThat(name.endsWith("txt") ? refused(merge) : ok(merge))
           .containsAnyOf("2 lines of text, and the claims export 3", "1 left out");
     }
+  }
+
+  @Test
+  void aRowThatATranslatorNeverReachedIsLeftOutAndNoColumnIsLost() throws IOException {
+    Path file =
+        jsonLines(
+            folder.resolve("en.jsonl"),
+            "{'claim': 'One.', 'flagged': 'mine'}",
+            "{'claim': 'Two.'}");
+    Path texts = folder.resolve("texts.jsonl");
+    ok("dataset", "translate", file, "--out", texts);
+    Files.writeString(
+        texts, Files.readString(texts).replaceFirst("}", ",\"translation\":\"En.\"}"));
+    Path out = folder.resolve("da.jsonl");
+    JsonNode figures = json("translate", file, "--translations", texts, "--out", out);
+    assertThat(figures.get("untranslated").asInt()).isEqualTo(1);
+    assertThat(rows(out))
+        .map(row -> row.get("claim").asText() + " " + row.get("input_flagged").asText())
+        .containsExactly("En. mine");
   }
 
   @Test
