@@ -4,6 +4,7 @@ import dev.factmill.base.InputException;
 import dev.factmill.base.Settings;
 import dev.factmill.claims.ClaimsFile;
 import dev.factmill.claims.Label;
+import dev.factmill.datasets.Target;
 import dev.factmill.datasets.ruletaker.RuleTaker;
 import dev.factmill.store.Storage;
 import java.io.IOException;
@@ -54,7 +55,7 @@ final class ConvertCommand {
       Path path = storage.resolve(out.path);
       RuleTaker.Counts counts =
           new RuleTaker(ClaimsFile.at(storage, theories, settings), options)
-              .convert(path, settings.flag("overwrite"));
+              .convert(new Target(path, settings.flag("overwrite")));
       summary.line("Read %,d questions on %,d theories", counts.questions(), counts.theories());
       if (options.variant() == RuleTaker.Variant.SKIP_FACT) {
         summary.line(

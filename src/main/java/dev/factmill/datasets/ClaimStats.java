@@ -1,17 +1,17 @@
 package dev.factmill.datasets;
 
 import dev.factmill.claims.Label;
-import dev.factmill.claims.rows.BadRow;
 import dev.factmill.claims.rows.RowFile;
+import dev.factmill.score.Gold;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * What files of claims hold.
@@ -51,8 +51,8 @@ public record ClaimStats(
     }
     Set<Long> claims = new HashSet<>();
     Set<String> entities = new HashSet<>();
-    List<Mojibake> misdecoded = new ArrayList<>();
-    Set<Integer> generated = new HashSet<>();
+    Map<Mojibake, Integer> decoded = new EnumMap<>(Mojibake.class);
+    AtomicInteger generated = new AtomicInteger();
     int rows =
         DatasetRow.forEach(
             files,
@@ -60,16 +60,17 @@ public record ClaimStats(
               List<String> pages =
                   row.pages().stream().map(p -> p.toLowerCase(Locale.ROOT)).distinct().toList();
               int bare = row.claim().evidence().isEmpty() ? 1 : 0;
-              labels.merge(label(row), new Counts(1, bare, pages.size() > 1 ? 1 : 0), Counts::plus);
+              String label = Gold.label(row.fields()).map(Label::text).orElse("other");
+              labels.merge(label, new Counts(1, bare, pages.size() > 1 ? 1 : 0), Counts::plus);
               claims.add(Seeded.hash(0, row.question()));
               pages.stream().limit(1).forEach(entities::add);
               if (Generated.marks(row.claim())) {
-                generated.add(row.number());
+                generated.incrementAndGet();
               }
               RowTexts.in(row.fields())
                   .map(Mojibake::of)
                   .max(Enum::compareTo)
-                  .ifPresent(misdecoded::add);
+                  .ifPresent(worst -> decoded.merge(worst, 1, Integer::sum));
             });
     Counts verifiable =
         labels
@@ -79,11 +80,11 @@ public record ClaimStats(
         rows,
         claims.size(),
         entities.size(),
-        generated.size(),
+        generated.get(),
         labels,
         verifiable.severalPages() / Math.max(1.0, verifiable.rows()),
-        Collections.frequency(misdecoded, Mojibake.MENDABLE),
-        Collections.frequency(misdecoded, Mojibake.DAMAGED));
+        decoded.getOrDefault(Mojibake.MENDABLE, 0),
+        decoded.getOrDefault(Mojibake.DAMAGED, 0));
   }
 
   /** Writes all the rows, with each text mended that can be. */
@@ -91,14 +92,6 @@ public record ClaimStats(
     try (var out = new DatasetOutput(files.get(0).storage(), target, "dataset stats", files)) {
       DatasetRow.forEach(files, row -> out.add(RowTexts.replace(row.fields(), Mojibake::mend)));
       out.commit();
-    }
-  }
-
-  private static String label(DatasetRow row) {
-    try {
-      return row.label().text();
-    } catch (BadRow unlabelled) {
-      return "other";
     }
   }
 }

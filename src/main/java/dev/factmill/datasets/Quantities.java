@@ -30,12 +30,7 @@ public final class Quantities {
   }
 
   /** One quantity, as the text writes it. */
-  public record Quantity(Kind kind, String text, Span span) {
-    /** The text that it was found in, with another value in its place. */
-    public String replacedIn(String whole, String value) {
-      return whole.substring(0, span.start()) + value + whole.substring(span.end());
-    }
-  }
+  public record Quantity(Kind kind, String text, Span span) {}
 
   /** A full stop after a digit may make an ordinal, as in "3. maj", so it parts nothing. */
   private static final Pattern TOKEN =

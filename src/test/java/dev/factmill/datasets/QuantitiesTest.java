@@ -10,6 +10,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -44,7 +45,9 @@ class QuantitiesTest {
     for (int draw = 0; draw < 200; draw++) {
       for (int i = 0; i < 4; i++) {
         Quantity old = quantities.in(text).get(i);
-        String swapped = old.replacedIn(text, quantities.other(old, random));
+        String swapped =
+            StringUtils.overlay(
+                text, quantities.other(old, random), old.span().start(), old.span().end());
         assertThat(swapped).isNotEqualTo(text).matches(".*: \\d,200 came");
         assertThat(quantities.in(swapped).stream().map(Quantity::kind))
             .containsExactly(Kind.DAY, Kind.MONTH, Kind.YEAR, Kind.NUMBER);

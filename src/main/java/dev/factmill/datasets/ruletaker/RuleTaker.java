@@ -3,16 +3,15 @@ package dev.factmill.datasets.ruletaker;
 import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
 import dev.factmill.claims.Claim;
-import dev.factmill.claims.ClaimOutput;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.rows.BadRow;
-import dev.factmill.claims.rows.OutputFormat;
 import dev.factmill.claims.rows.RawRow;
 import dev.factmill.claims.rows.RowFile;
 import dev.factmill.claims.rows.RowReader;
+import dev.factmill.datasets.DatasetOutput;
+import dev.factmill.datasets.Target;
 import dev.factmill.datasets.ruletaker.Theory.Question;
 import dev.factmill.datasets.ruletaker.Theory.Row;
-import dev.factmill.store.Output;
 import dev.factmill.store.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,6 +20,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.hadoop.fs.Path;
 
 /** Converts one split of RuleTaker's release V2020.2.4 to labelled claims. */
@@ -78,38 +79,38 @@ public final class RuleTaker {
   }
 
   /** Writes an output of the user's, in the format that its name asks for. */
-  public Counts convert(Path out, boolean overwrite) throws IOException {
-    Storage storage = theories.storage();
-    OutputFormat format = OutputFormat.of(out);
-    Output.requireApart(out, theories.path());
-    proofs.ifPresent(file -> Output.requireApart(out, file.path()));
-    try (Output output = Output.at(storage, out, "convert", overwrite)) {
-      Path rows = new Path(output.workFolder(), "rows.jsonl");
-      try {
-        Counts counts = write(rows);
-        output.commit("", draft -> ClaimOutput.write(storage, List.of(rows), format, draft));
-        return counts;
-      } finally {
-        storage.delete(rows);
-      }
+  public Counts convert(Target target) throws IOException {
+    List<RowFile> inputs = Stream.concat(Stream.of(theories), proofs.stream()).toList();
+    try (var out = new DatasetOutput(theories.storage(), target, "convert", inputs)) {
+      Counts counts = forEachRow(row -> out.add(Json.MAPPER.valueToTree(row)));
+      out.commit();
+      return counts;
     }
   }
 
   /** Writes JSON Lines to a file that nobody reads yet. */
-  public Counts write(Path file) throws IOException {
+  public void write(Path file) throws IOException {
+    try (OutputStream out = theories.storage().create(file)) {
+      forEachRow(
+          row -> {
+            out.write(Json.MAPPER.writeValueAsBytes(row));
+            out.write('\n');
+          });
+    }
+  }
+
+  private Counts forEachRow(IOConsumer<Row> take) throws IOException {
     Map<String, Proofs> byId = proofs.isEmpty() ? Map.of() : readProofs(proofs.get());
     Map<Label, Long> labels = new EnumMap<>(Label.class);
     long count = 0;
     long questions = 0;
     long unproved = 0;
-    try (RowReader reader = theories.open();
-        OutputStream out = theories.storage().create(file)) {
+    try (RowReader reader = theories.open()) {
       for (RawRow line = reader.next(); line != null; line = reader.next()) {
         try {
           Theory theory = Theory.read(line.readable());
           for (Row row : rows(theory, byId)) {
-            out.write(Json.MAPPER.writeValueAsBytes(row));
-            out.write('\n');
+            take.accept(row);
             labels.merge(Label.parse(row.label()).orElseThrow(), 1L, Long::sum);
           }
           count++;
