@@ -188,6 +188,10 @@ public final class Training {
         String local = LocalCopies.of(storage, files, result.run().inputs()).toString();
         result = run(next, local, "stage " + result.stage());
       }
+      if (settings.text("train.evidence").equalsIgnoreCase("sentences")) {
+        // retrieve.ranker would take an earlier feature ranker, and not this cross-encoder.
+        storage.delete(new Path(out, FeatureRanker.FILE));
+      }
       return result;
     } finally {
       IOUtils.close(ready.stream().map(Ready::stage).toArray(TrainingStage[]::new));

@@ -46,6 +46,8 @@ class RankerTrainingTest {
   @Test
   void aCrossEncoderLearnsFromGoldSentencesAndTenOthers() throws IOException {
     Path ranker = folder.resolve("cross-encoder");
+    // It must also take the place of a ranker of the other kind.
+    ok("train", "--ranker", "features", "--train", claims, "--wiki", wiki, "--out", ranker);
     String summary =
         ok(
             command(
