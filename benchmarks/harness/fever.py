@@ -1,10 +1,6 @@
 """FEVER's text as plain text, and the model that reads it."""
 
-import gzip
-import json
 import re
-from pathlib import Path
-from typing import Any
 
 MODEL = "cross-encoder/nli-MiniLM2-L6-H768"
 ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-COLON-": ":"}
@@ -20,8 +16,3 @@ def plain(text: str) -> str:
 
 def title(page: str) -> str:
     return plain(page).replace("_", " ")
-
-
-def read(path: Path) -> list[Any]:
-    with gzip.open(path, "rt") if path.suffix == ".gz" else path.open() as lines:
-        return [json.loads(line) for line in lines]

@@ -1,5 +1,6 @@
 """The options of a run, and how it starts processes and keeps what they make."""
 
+import gzip
 import json
 import os
 import shlex
@@ -35,6 +36,9 @@ class Setup:
         if not (self.data / name).exists():
             sys.exit(f"{self.data / name} is missing; see --data in docs/benchmarks.md")
         return self.data / name
+
+    def public_rows(self, name: str) -> list[Any]:
+        return list(json_lines(self.public(name)))
 
     def input(self, name: str, make: Callable[[Path], object]) -> Path:
         """A folder that `make` fills once. Its name must change with whatever it depends on."""
@@ -74,7 +78,8 @@ def execute(command: Command) -> str:
 
 def json_lines(*files: Path) -> Iterator[Any]:
     for file in files:
-        with file.open(encoding="utf-8") as lines:
+        opened = gzip.open if file.suffix == ".gz" else open
+        with opened(file, "rt", encoding="utf-8") as lines:
             yield from map(json.loads, lines)
 
 

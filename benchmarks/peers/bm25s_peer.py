@@ -19,7 +19,7 @@ def tokenize(texts: list[str]) -> object:
 
 def index(args: argparse.Namespace) -> None:
     documents = read(*sorted(file for file in args.documents.rglob("*") if file.is_file()))
-    tokens = tokenize([f"{page['title']}\n{page[args.text_field]}" for page in documents])
+    tokens = tokenize([f"{page['title']}\n{page['contents']}" for page in documents])
     # SciPy builds the matrix as fast as numba, with nothing to compile.
     model = bm25s.BM25(k1=0.9, b=0.4, csc_backend="scipy")
     model.index(tokens, show_progress=False)
@@ -43,7 +43,6 @@ def main() -> None:
     indexing = commands.add_parser("index")
     indexing.add_argument("documents", type=Path, help="a folder of JSON Lines files")
     indexing.add_argument("index", type=Path)
-    indexing.add_argument("--text-field", required=True)
     indexing.set_defaults(run=index)
     searching = commands.add_parser("search")
     for name in ("index", "claims", "out"):

@@ -15,8 +15,8 @@ def wikiextractor(dump: Path, out: Path) -> Command:
     return [program, *options, "--processes", CORES, "--output", out, dump]
 
 
-def bm25s_index(documents: Path, index: Path, text_field: str = "contents") -> Command:
-    return [*bm25s(), "index", documents, index, "--text-field", text_field]
+def bm25s_index(documents: Path, index: Path) -> Command:
+    return [*bm25s(), "index", documents, index]
 
 
 def bm25s_search(index: Path, claims: Path, out: Path, pages: int) -> Command:

@@ -31,7 +31,7 @@ PAGE = """<page>
 
 
 def titled_pages(setup: Setup) -> dict[str, str]:
-    pages = [page for name in PAGES for page in fever.read(setup.public(name))]
+    pages = [page for name in PAGES for page in setup.public_rows(name)]
     return {page["id"]: page["text"] for page in pages if page["id"]}
 
 
@@ -52,8 +52,8 @@ def with_fever_pages(setup: Setup) -> Iterator[bytes]:
 def write_inputs(setup: Setup, folder: Path) -> None:
     with (folder / "dump.xml.bz2").open("wb") as packed, ThreadPoolExecutor(CORES) as pool:
         packed.writelines(pool.map(bz2.compress, with_fever_pages(setup)))
-    dev = fever.read(setup.public(DEV))
-    train = fever.read(setup.public("fever-train-pagetext/claims_en.jsonl.gz"))
+    dev = setup.public_rows(DEV)
+    train = setup.public_rows("fever-train-pagetext/claims_en.jsonl.gz")
     # factmill would need no model for a claim whose page is absent.
     present = set(titled_pages(setup).values())
     train = [row for row in train if present.intersection(row["evidence"])]
@@ -64,7 +64,7 @@ def write_inputs(setup: Setup, folder: Path) -> None:
 def run(setup: Setup) -> None:
     folder = setup.input("check", lambda to: write_inputs(setup, to))
     dump, claims = folder / "dump.xml.bz2", folder / "claims.jsonl"
-    gold = [row["label"] for row in fever.read(setup.public(DEV))]
+    gold = [row["label"] for row in setup.public_rows(DEV)]
 
     def accuracy(out: Path) -> str:
         rows = [row for row in json_lines(out / "verdicts.jsonl") if row["id"] < len(gold)]

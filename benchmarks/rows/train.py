@@ -4,9 +4,8 @@ import json
 import random
 from pathlib import Path
 
-from harness import fever
 from harness.race import Ratio, Side, race
-from harness.setup import FACTMILL, Command, Setup, write_json_lines
+from harness.setup import FACTMILL, Command, Setup, json_lines, write_json_lines
 from peers.commands import with_models
 
 BASE = "google-bert/bert-base-multilingual-cased"
@@ -20,7 +19,7 @@ def write_rows(setup: Setup, folder: Path) -> None:
     for split, count in (("train", setup.sized(64, 768)), ("dev", setup.sized(32, 290))):
         rows = [
             {"claim": row["claim"], "evidence": " ".join(row["evidence"]), "label": label}
-            for row in fever.read(setup.public(f"danish-claims/{split}.jsonl"))
+            for row in setup.public_rows(f"danish-claims/{split}.jsonl")
             if (label := LABELS.get(row["label"]))
         ]
         write_json_lines(folder / f"{split}.jsonl", random.Random(0).sample(rows, count))
@@ -46,5 +45,5 @@ def run(setup: Setup) -> None:
         lambda out: [*script, *files, "--base", BASE, *flags, "--out", out],
         lambda out: describe(json.loads((out / "dev.json").read_text())),
     )
-    rows = len(fever.read(folder / "train.jsonl"))
+    rows = sum(1 for _ in json_lines(folder / "train.jsonl"))
     race(setup, f"train: {rows} rows, {BASE}, bf16", [Ratio(ours, peer, 2)])

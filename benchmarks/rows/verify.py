@@ -25,7 +25,7 @@ class Pair:
 
 def half(setup: Setup, which: int) -> list[Pair]:
     """One half is timed and the other distilled on. They share no page."""
-    rows = fever.read(setup.public("fever-train-sentences/pairs.jsonl.gz"))
+    rows = setup.public_rows("fever-train-sentences/pairs.jsonl.gz")
     return [
         Pair(row["claim"], fever.plain(row["evidence"]), row["label"], fever.title(row["page"]))
         for row in rows
