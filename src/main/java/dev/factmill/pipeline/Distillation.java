@@ -27,6 +27,7 @@ import dev.factmill.train.Fate;
 import dev.factmill.train.Lessons;
 import dev.factmill.train.Trainer;
 import dev.factmill.train.TrainingRows;
+import dev.factmill.verify.Compute;
 import dev.factmill.verify.ConcatInput;
 import dev.factmill.verify.Student;
 import dev.factmill.verify.Verifier;
@@ -146,7 +147,7 @@ public final class Distillation {
     var base = Files.createTempDirectory(Sparks.localFolder(), "student");
     teacher.writeFirstLayers(layers, base);
     // The teacher may be asked in int8, in which nothing trains.
-    boolean int8 = settings.text("precision").equalsIgnoreCase("int8");
+    boolean int8 = Compute.from(settings).int8() == Compute.Int8.ALWAYS;
     Trainer trainer =
         new Trainer(storage, int8 ? settings.with("precision", "auto") : settings, base.toString());
 
@@ -181,7 +182,7 @@ public final class Distillation {
             withEvidence(heldOut, search).flatMap(List::iterator).collect(),
             new Verifier(storage, settings.with("verify.model", Storage.show(student)), language)
                 .stage(new Path(claims.folder(), Student.FOLDER)),
-            verifier.stage(claims.folder()),
+            asked.afresh(),
             mostLoss);
     double seconds = (System.nanoTime() - start) / 1e9;
     double saved = examination.secondsSaved() / Sparks.context().defaultParallelism();

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,14 +80,8 @@ public final class Refresh {
 
   /** The {@code refresh} command: the wiki keeps its scope and language unless others are set. */
   public static Result run(WikiFolder wiki, String dump, Settings settings) throws IOException {
-    while (true) {
-      // The winner of a race may have changed those, too.
-      Optional<Snapshot> newest = wiki.newest();
-      Optional<Result> result = after(newest, wiki, dump, settings).follow(newest);
-      if (result.isPresent()) {
-        return result.get();
-      }
-    }
+    // The winner of a race may have changed those, too.
+    return untilPublished(wiki, newest -> after(newest, wiki, dump, settings));
   }
 
   private static Refresh after(
@@ -115,8 +110,14 @@ public final class Refresh {
   /** With just these options. On failure nothing is published, and what was written is removed. */
   public static Result run(Dump dump, WikiFolder wiki, Options options) throws IOException {
     Refresh refresh = new Refresh(dump, wiki, options);
+    return untilPublished(wiki, any -> refresh);
+  }
+
+  private static Result untilPublished(
+      WikiFolder wiki, IOFunction<Optional<Snapshot>, Refresh> attempt) throws IOException {
     while (true) {
-      Optional<Result> result = refresh.follow(wiki.newest());
+      Optional<Snapshot> newest = wiki.newest();
+      Optional<Result> result = attempt.apply(newest).follow(newest);
       if (result.isPresent()) {
         return result.get();
       }

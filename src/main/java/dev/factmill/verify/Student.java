@@ -13,10 +13,9 @@ import java.util.Optional;
 /**
  * A small model that {@code distil} left in its teacher's folder, and that answers first.
  *
- * @param teacher the fingerprint of the checkpoint that it imitates
  * @param margin see {@link Tier}
  */
-public record Student(Checkpoint checkpoint, String teacher, double margin) {
+public record Student(Checkpoint checkpoint, double margin) {
   public static final String FOLDER = "student";
 
   /** In that folder; see {@code data-schema/training.md}. It is written last. */
@@ -27,10 +26,12 @@ public record Student(Checkpoint checkpoint, String teacher, double margin) {
   /** The student of the model that the user named, if it has one. */
   static Optional<Student> of(Storage storage, String name, Checkpoint teacher) {
     return LocalCopies.folderOfModel(storage, name, teacher.folder(), FOLDER, RECORD)
-        .map(folder -> read(LocalCopies.openModel(storage, folder, Checkpoint::locate)));
+        .map(
+            folder ->
+                read(LocalCopies.openModel(storage, folder, Checkpoint::locate), name, teacher));
   }
 
-  private static Student read(Checkpoint checkpoint) {
+  private static Student read(Checkpoint checkpoint, String name, Checkpoint teacher) {
     Path file = checkpoint.folder().resolve(RECORD);
     try {
       JsonNode json = Json.MAPPER.readTree(file.toFile());
@@ -42,7 +43,12 @@ public record Student(Checkpoint checkpoint, String teacher, double margin) {
       if (json.path("margin").asDouble(-1) < 0) {
         throw new IOException("it needs a margin of 0 or more");
       }
-      return new Student(checkpoint, json.path("teacher").asText(), json.get("margin").asDouble());
+      if (!json.path("teacher").asText().equals(teacher.fingerprint())) {
+        throw new InputException(
+            "%s has changed since its student was distilled; distil again, or delete its folder '%s'"
+                .formatted(name, FOLDER));
+      }
+      return new Student(checkpoint, json.get("margin").asDouble());
     } catch (IOException e) {
       throw new InputException(file + ": " + e.getMessage(), e);
     }

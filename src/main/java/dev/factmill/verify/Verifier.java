@@ -1,6 +1,5 @@
 package dev.factmill.verify;
 
-import dev.factmill.base.InputException;
 import dev.factmill.base.Settings;
 import dev.factmill.base.Sparks;
 import dev.factmill.model.Checkpoint;
@@ -63,11 +62,6 @@ public final class Verifier {
     List<Tier> teacher = tiers(checkpoint, false, new Path(scratch, "model"));
     List<Tier> tiers = new ArrayList<>();
     if (student != null) {
-      if (!student.teacher().equals(teacher.get(0).model().checksum())) {
-        throw new InputException(
-            "%s has changed since its student was distilled; distil again, or delete its folder '%s'"
-                .formatted(name, Student.FOLDER));
-      }
       Tier first = tiers(student.checkpoint(), true, new Path(scratch, Student.FOLDER)).get(0);
       tiers.add(first.withMargin(Math.max(first.margin(), student.margin())));
     }

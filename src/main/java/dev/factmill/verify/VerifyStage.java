@@ -36,6 +36,11 @@ public final class VerifyStage implements ClaimStage {
     this.names = names;
   }
 
+  /** The same stage with no memory of answers, for timing it. */
+  public VerifyStage afresh() {
+    return new VerifyStage(model, tiers, language, names);
+  }
+
   /** What {@code verify} needs of a row. Empty evidence will do, and gives NOT ENOUGH INFO. */
   public static void requireEvidence(Claim claim) throws BadRow {
     if (claim.sentences() == null) {
