@@ -4,6 +4,7 @@ import dev.factmill.claims.Answers;
 import dev.factmill.model.Input;
 import java.io.IOException;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -21,13 +22,22 @@ final class Asker implements Serializable {
   private final Map<String, float[]> recent =
       Collections.synchronizedMap(new LRUMap<>(REMEMBERED, 16));
 
-  /** Asks for all the hearings at once, so that batches are full. */
+  /** Each round asks for all the hearings at once, so that batches are full. */
   void ask(Tier tier, List<Hearing> hearings, Answers known) throws IOException {
-    var answers = answers(tier, hearings.stream().flatMap(h -> h.pairs().stream()).toList(), known);
-    int next = 0;
-    for (Hearing hearing : hearings) {
-      hearing.hear(tier, answers.subList(next, next + hearing.pairs().size()));
-      next += hearing.pairs().size();
+    hearings.forEach(hearing -> hearing.openBefore(tier));
+    List<Hearing> open = hearings;
+    while (!open.isEmpty()) {
+      List<Hearing> askers = new ArrayList<>();
+      List<Input> questions = new ArrayList<>();
+      for (Hearing hearing : open) {
+        for (Input question : hearing.questions()) {
+          askers.add(hearing);
+          questions.add(question);
+        }
+      }
+      Iterator<Hearing> asker = askers.iterator();
+      answers(tier, questions, known).forEach(a -> asker.next().hear(a.getKey(), a.getValue()));
+      open = askers.stream().distinct().toList();
     }
   }
 

@@ -20,11 +20,11 @@ public record FirstAnswer(List<Input> pairs, List<float[]> logits, Label label, 
   static FirstAnswer of(Hearing hearing) {
     double lead = 0;
     for (double step = BEYOND_ANY_LEAD / 2;
-        step >= SMALLEST_STEP && !hearing.pairs().isEmpty();
+        step >= SMALLEST_STEP && hearing.hasPairs();
         step /= 2) {
       lead += hearing.standsWithin(lead + step) ? step : 0;
     }
     return new FirstAnswer(
-        hearing.pairs(), hearing.logits(), hearing.decision().probabilities().likeliest(), lead);
+        hearing.answered(), hearing.logits(), hearing.decision().probabilities().likeliest(), lead);
   }
 }

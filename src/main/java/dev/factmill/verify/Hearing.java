@@ -5,6 +5,7 @@ import dev.factmill.claims.Label;
 import dev.factmill.claims.Probabilities;
 import dev.factmill.model.Input;
 import dev.factmill.verify.Reading.Decision;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,8 @@ final class Hearing {
   private final List<Input> pairs;
   private final Map<String, float[]> said = new LinkedHashMap<>();
 
-  /** The last tier's, for each pair. */
-  private List<float[]> logits = List.of();
+  /** The last tier's, for as many of the first pairs as it was asked. */
+  private final List<float[]> logits = new ArrayList<>();
 
   private boolean byStudent;
 
@@ -33,12 +34,17 @@ final class Hearing {
     return claim;
   }
 
-  List<Input> pairs() {
-    return pairs;
+  boolean hasPairs() {
+    return !pairs.isEmpty();
+  }
+
+  /** Those that {@link #logits} are for. */
+  List<Input> answered() {
+    return List.copyOf(pairs.subList(0, logits.size()));
   }
 
   List<float[]> logits() {
-    return logits;
+    return List.copyOf(logits);
   }
 
   /** Every answer, by key. */
@@ -50,10 +56,21 @@ final class Hearing {
     return byStudent;
   }
 
-  void hear(Tier tier, List<Map.Entry<String, float[]>> answers) {
+  /** Each tier starts from the first pair. */
+  void openBefore(Tier tier) {
     byStudent = tier.isStudent();
-    answers.forEach(answer -> said.put(answer.getKey(), answer.getValue()));
-    logits = answers.stream().map(Map.Entry::getValue).toList();
+    logits.clear();
+  }
+
+  /** What to ask next; nothing once the reading has heard enough. */
+  List<Input> questions() {
+    int next = logits.size();
+    return pairs.subList(next, next + reading.wanted(probabilities(), pairs.size() - next));
+  }
+
+  void hear(String key, float[] answer) {
+    said.put(key, answer);
+    logits.add(answer);
   }
 
   Decision decision() {
@@ -63,7 +80,7 @@ final class Hearing {
           Probabilities.NO_EVIDENCE,
           claim.evidence().stream().map(sentence -> sentence.withWeight(null)).toList());
     }
-    Decision decision = reading.decide(logits.stream().map(head::probabilities).toList());
+    Decision decision = reading.decide(probabilities());
     return new Decision(
         decision.probabilities(),
         SentenceWeights.of(decision.bestFirst(), logits.get(0), head.byLogit().size()));
@@ -84,6 +101,10 @@ final class Hearing {
       }
     }
     return true;
+  }
+
+  private List<Probabilities> probabilities() {
+    return logits.stream().map(head::probabilities).toList();
   }
 
   private Label labelIfMoved(int logit, double by) {

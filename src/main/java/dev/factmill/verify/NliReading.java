@@ -11,13 +11,13 @@ import dev.factmill.text.PageTitles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.Strings;
 
 /**
- * For NLI models: each relevant sentence is a premise of its own, and the most decisive one gives
- * the verdict. Such models take text on another subject for a contradiction, so they are not shown
- * any.
+ * For NLI models: each relevant sentence is a premise of its own, and one of them gives the
+ * verdict. Such models take text on another subject for a contradiction, so they are not shown any.
  */
 final class NliReading implements Reading {
   /**
@@ -59,21 +59,36 @@ final class NliReading implements Reading {
     return read.stream().map(sentence -> new TextPair(premise(sentence), hypothesis)).toList();
   }
 
+  /** Search results come best first, so they are read in turn until one decides. */
+  @Override
+  public int wanted(List<Probabilities> answers, int left) {
+    if (!retrieved) {
+      return left;
+    }
+    return firstDecisive(weighed(answers)).isPresent() ? 0 : Math.min(1, left);
+  }
+
   @Override
   public Decision decide(List<Probabilities> answers) {
-    List<Probabilities> weighed =
-        retrieved
-            ? IntStream.range(0, read.size()).mapToObj(i -> discounted(answers.get(i), i)).toList()
-            : answers;
-    int deciding =
-        IntStream.range(0, weighed.size())
-            .boxed()
-            .max(Comparator.comparingDouble(i -> decisiveness(weighed.get(i))))
-            .orElseThrow();
+    List<Probabilities> weighed = retrieved ? weighed(answers) : answers;
+    int deciding = retrieved ? firstDecisive(weighed).orElse(0) : mostDecisive(weighed);
     List<Evidence> bestFirst = new ArrayList<>(claim.evidence());
     bestFirst.remove(read.get(deciding));
     bestFirst.add(0, read.get(deciding));
     return new Decision(weighed.get(deciding), bestFirst);
+  }
+
+  private static OptionalInt firstDecisive(List<Probabilities> answers) {
+    return IntStream.range(0, answers.size())
+        .filter(i -> answers.get(i).likeliest() != Label.NOT_ENOUGH_INFO)
+        .findFirst();
+  }
+
+  private static int mostDecisive(List<Probabilities> answers) {
+    return IntStream.range(0, answers.size())
+        .boxed()
+        .max(Comparator.comparingDouble(i -> decisiveness(answers.get(i))))
+        .orElseThrow();
   }
 
   /** Support outranks refutation: that she won one prize is not refuted by her winning another. */
@@ -84,6 +99,10 @@ final class NliReading implements Reading {
       case REFUTES -> 1 + answer.refutes();
       case NOT_ENOUGH_INFO -> 0;
     };
+  }
+
+  private List<Probabilities> weighed(List<Probabilities> answers) {
+    return IntStream.range(0, answers.size()).mapToObj(i -> discounted(answers.get(i), i)).toList();
   }
 
   private Probabilities discounted(Probabilities answer, int place) {

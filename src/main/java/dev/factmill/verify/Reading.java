@@ -13,6 +13,11 @@ interface Reading {
   /** The model's inputs; none where there is no evidence worth reading. */
   List<? extends Input> pairs();
 
-  /** Decides from one answer for each of the pairs, of which there is at least one. */
+  /** How many of the next pairs the model is to answer, after these answers to the first ones. */
+  default int wanted(List<Probabilities> answers, int left) {
+    return left;
+  }
+
+  /** Decides from the answers that were wanted, of which there is at least one. */
   Decision decide(List<Probabilities> answers);
 }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each claim a verdict on its evidence. The tasks of an executor share one model. */
 public final class VerifyStage implements ClaimStage {
-  private static final int VERSION = 4;
+  private static final int VERSION = 5;
 
   /** What the driver has found out about a checkpoint. */
   record Model(String name, LabelHead head, ConcatInput input, int nliSentences)
@@ -73,7 +73,7 @@ public final class VerifyStage implements ClaimStage {
 
   private List<Claim> decide(List<Claim> claims, Answers known) throws IOException {
     List<Hearing> hearings = claims.stream().map(this::hearing).toList();
-    List<Hearing> open = hearings.stream().filter(hearing -> !hearing.pairs().isEmpty()).toList();
+    List<Hearing> open = hearings.stream().filter(Hearing::hasPairs).toList();
     for (Tier tier : tiers) {
       asker.ask(tier, open, known);
       open = open.stream().filter(hearing -> !hearing.standsWithin(tier.margin())).toList();

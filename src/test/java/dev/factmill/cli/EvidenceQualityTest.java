@@ -79,7 +79,6 @@ class EvidenceQualityTest {
     assertThat(withoutGold("large", largePages)).isGreaterThanOrEqualTo(0.85);
   }
 
-  /** Nothing was tuned on these. */
   @Test
   void claimsOfOtherKinds() throws IOException {
     List<JsonNode> climate =
@@ -89,7 +88,7 @@ class EvidenceQualityTest {
     assertThat(accuracy("climate-fever", write(folder.resolve("climate.jsonl"), climate)))
         .isGreaterThan(0.33);
     assertThat(accuracy("fool-me-twice", DATA.resolve("fool-me-twice/dev.jsonl.gz")))
-        .isGreaterThan(0.1);
+        .isGreaterThan(0.15);
   }
 
   /** Each fold's claims lose all their gold pages, and the other folds' pages stay. */

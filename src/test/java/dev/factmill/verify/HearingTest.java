@@ -9,7 +9,6 @@ import dev.factmill.claims.Evidence;
 import dev.factmill.claims.Label;
 import dev.factmill.text.Language;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HearingTest {
@@ -34,18 +33,32 @@ class HearingTest {
     assertThat(retrieved.standsWithin(0.3)).isFalse();
   }
 
+  @Test
+  void aSentenceThatDecidesEndsTheQuestionsOfItsTierAlone() {
+    Hearing hearing = heard(RETRIEVED, 0, 0, 0.2f);
+    assertThat(hearing.questions()).hasSize(1).isNotEqualTo(hearing.answered());
+
+    hearing = heard(RETRIEVED, 0.2f, -9, 0);
+    assertThat(hearing.questions()).isEmpty();
+    assertThat(hearing.standsWithin(0.3)).as("the next sentence might refute").isFalse();
+    var first = hearing.answered();
+    hearing.openBefore(new Tier(null, false, null, 0));
+    assertThat(hearing.questions()).isEqualTo(first);
+  }
+
+  /** With the answer on the first of two sentences. */
   private static Hearing heard(Claim.Origin origin, float... logits) {
     var sentence = new Evidence("Rome", 0, "Rome is a city in Italy.", null, null, null);
     Claim claim =
         new Claim(
             IntNode.valueOf(0),
             "Rome is in Spain.",
-            List.of(sentence),
+            List.of(sentence, new Evidence("Rome", 1, "It is old.", null, null, null)),
             origin,
             null,
             Json.MAPPER.createObjectNode());
     Hearing hearing = new Hearing(claim, new NliReading(claim, Language.ENGLISH, 2), HEAD);
-    hearing.hear(new Tier(null, false, null, 0), List.of(Map.entry("key", logits)));
+    hearing.hear("key", logits);
     return hearing;
   }
 }

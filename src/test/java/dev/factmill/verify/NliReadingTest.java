@@ -46,12 +46,28 @@ class NliReadingTest {
   }
 
   @Test
-  void supportOutranksRefutationAndItsSentenceComesFirst() {
+  void retrievedSentencesAreReadUntilOneDecides() {
+    NliReading reading = reading(WIKI, ROME, PARIS, IRON);
+    Probabilities doubts = new Probabilities(0, 0.9, 0.1);
+    Probabilities supports = new Probabilities(0.6, 0, 0.4);
+    Probabilities refutes = new Probabilities(0, 1, 0);
+    assertThat(reading.wanted(List.of(), 2)).isEqualTo(1);
+    assertThat(reading.wanted(List.of(doubts), 1)).isEqualTo(1);
+    assertThat(reading.wanted(List.of(doubts, doubts), 0)).isZero();
+    assertThat(reading.wanted(List.of(supports), 1)).isZero();
+    assertThat(reading.wanted(List.of(refutes), 1)).isZero();
+    assertThat(reading.decide(List.of(doubts, supports)).bestFirst()).startsWith(IRON);
+    assertThat(reading.decide(List.of(refutes, supports)).bestFirst()).startsWith(PARIS);
+    assertThat(reading(null, PARIS, IRON).wanted(List.of(), 2)).isEqualTo(2);
+  }
+
+  @Test
+  void inGivenEvidenceSupportOutranksRefutationAndItsSentenceComesFirst() {
     Probabilities supports = new Probabilities(0.6, 0, 0.4);
     Reading.Decision decision =
-        reading(WIKI, ROME, PARIS, IRON).decide(List.of(new Probabilities(0, 1, 0), supports));
+        reading(null, WHALES, PARIS, IRON).decide(List.of(new Probabilities(0, 1, 0), supports));
     assertThat(decision.probabilities()).isEqualTo(supports);
-    assertThat(decision.bestFirst()).containsExactly(IRON, ROME, PARIS);
+    assertThat(decision.bestFirst()).containsExactly(IRON, WHALES, PARIS);
   }
 
   @Test
