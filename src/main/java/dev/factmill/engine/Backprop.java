@@ -12,6 +12,11 @@ public interface Backprop extends AutoCloseable {
    */
   double accumulate(List<Example> batch);
 
+  /** Adds the batches' gradients in their order; see {@link Engine#lanes}. */
+  default double accumulateAll(List<List<Example>> batches) {
+    return batches.stream().mapToDouble(this::accumulate).sum();
+  }
+
   /** The parameters' values have changed: brings any copies of them up to date. */
   void refresh();
 

@@ -25,6 +25,11 @@ public record Distances(Value queries, Value keys, int buckets, int longest) {
     return IntStream.range(0, queries + keys).map(place -> row(place - (keys - 1))).toArray();
   }
 
+  /** How many rows at each end of the tables no sequence of up to this length reads. */
+  public int unreadRows(int length) {
+    return Math.min(row(-length), 2 * buckets - 1 - row(length));
+  }
+
   private int row(int distance) {
     double near = Math.floorDiv(buckets, 2);
     double size = Math.abs(distance);

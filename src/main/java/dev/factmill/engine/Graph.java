@@ -32,7 +32,7 @@ public final class Graph {
     return add(new Block.Embed(lookups, norm), width, true, false);
   }
 
-  /** All rows of the table {@code name}, normalised: [rows, width], the same for every batch. */
+  /** The table {@code name}, normalised, from which {@link Distances} are made: [rows, width]. */
   public Value table(String name, int rows, int width, Block.Norm norm) {
     return add(new Block.Table(weight(name + ".weight", rows, width), norm), width, false, false);
   }

@@ -4,23 +4,37 @@ import dev.factmill.engine.Program;
 import dev.factmill.engine.Sequence;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.ArrayUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 
-/** Batches that are filled by token count, from the shortest sequence to the longest. */
-final class Batches {
-  private Batches() {}
+/**
+ * Batches that are filled by token count, from the shortest sequence to the longest.
+ *
+ * @param lanes see {@link dev.factmill.engine.Engine#lanes}
+ */
+record Batches(int maxTokens, int lanes) {
+  /**
+   * Each batch has about {@code maxTokens} at most, unless a single item has more. Those that an
+   * engine's lanes run side by side are of one size, so that they end together.
+   */
+  <T> List<List<T>> of(List<T> items, ToIntFunction<T> length) {
+    return rounds(items, length).stream().flatMap(round -> deal(round, length).stream()).toList();
+  }
 
-  /** Each batch has at most {@code maxTokens}, unless a single item has more. */
-  static <T> List<List<T>> byLength(List<T> items, ToIntFunction<T> length, int maxTokens) {
+  private <T> List<List<T>> rounds(List<T> items, ToIntFunction<T> length) {
     List<T> sorted = items.stream().sorted(Comparator.comparingInt(length)).toList();
     List<List<T>> batches = new ArrayList<>();
     long tokens = 0;
     for (T item : sorted) {
       tokens += length.applyAsInt(item);
-      if (batches.isEmpty() || tokens > maxTokens) {
+      if (batches.isEmpty() || tokens > (long) maxTokens * lanes) {
         batches.add(new ArrayList<>());
         tokens = length.applyAsInt(item);
       }
@@ -29,16 +43,31 @@ final class Batches {
     return batches;
   }
 
+  /** From the longest down, each to the batch that has least so far. */
+  private <T> List<List<T>> deal(List<T> sorted, ToIntFunction<T> length) {
+    long[] tokens = new long[Math.min(lanes, sorted.size())];
+    List<List<T>> batches = Stream.<List<T>>generate(ArrayList::new).limit(tokens.length).toList();
+    for (int i = sorted.size() - 1; i >= 0; i--) {
+      int least = ArrayUtils.indexOf(tokens, NumberUtils.min(tokens));
+      batches.get(least).add(sorted.get(i));
+      tokens[least] += length.applyAsInt(sorted.get(i));
+    }
+    batches.forEach(Collections::reverse);
+    return batches;
+  }
+
   /** The program's row for each sequence, in the order given. */
-  static List<float[]> run(Program program, List<Sequence> sequences, int maxTokens) {
+  List<float[]> run(Program program, List<Sequence> sequences) {
     List<Integer> indexes = IntStream.range(0, sequences.size()).boxed().toList();
     float[][] results = new float[sequences.size()][];
-    for (List<Integer> batch : byLength(indexes, i -> sequences.get(i).length(), maxTokens)) {
-      List<float[]> rows = program.run(batch.stream().map(sequences::get).toList());
-      for (int i = 0; i < rows.size(); i++) {
-        results[batch.get(i)] = rows.get(i);
-      }
-    }
+    List<List<Integer>> batches = of(indexes, i -> sequences.get(i).length());
+    Iterator<float[]> rows =
+        program
+            .runAll(batches.stream().map(b -> b.stream().map(sequences::get).toList()).toList())
+            .stream()
+            .flatMap(List::stream)
+            .iterator();
+    batches.forEach(batch -> batch.forEach(index -> results[index] = rows.next()));
     return Arrays.asList(results);
   }
 }

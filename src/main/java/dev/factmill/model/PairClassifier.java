@@ -80,7 +80,8 @@ public final class PairClassifier implements AutoCloseable {
             checkpoint.folder().resolve(Checkpoint.TOKENIZER),
             checkpoint.config(),
             Math.min(options.maxTokens(), checkpoint.maxTokens()));
-    questions = new Questions(tokenizer, checkpoint.architecture(), options.batchTokens());
+    var batches = new Batches(options.batchTokens(), engine.lanes());
+    questions = new Questions(tokenizer, checkpoint.architecture(), batches);
   }
 
   public static PairClassifier load(Checkpoint checkpoint, Options options) {

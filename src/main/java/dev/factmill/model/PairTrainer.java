@@ -18,6 +18,7 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +101,8 @@ public final class PairTrainer implements AutoCloseable {
             base.path().resolve(Checkpoint.TOKENIZER),
             config,
             Math.min(options.run().maxTokens(), config.maxTokens()));
-    questions = new Questions(tokenizer, config.architecture(), options.run().batchTokens());
+    var batches = new Batches(options.run().batchTokens(), engine.lanes());
+    questions = new Questions(tokenizer, config.architecture(), batches);
     optimiser =
         new AdamW(
             graph.weights(),
@@ -127,13 +129,14 @@ public final class PairTrainer implements AutoCloseable {
   public void accumulate(List<LabelledPair> pairs, double globalWeight) {
     requireOpen();
     List<List<Example>> batches = pairs.stream().map(pair -> examples(pair, globalWeight)).toList();
-    if (!questions.isJoint()) {
+    if (questions.isJoint()) {
+      // A lane cannot overtake the one before it, so the shorter go first.
+      batches = batches.stream().sorted(Comparator.comparingInt(PairTrainer::tokens)).toList();
+    } else {
       List<Example> all = batches.stream().flatMap(List::stream).toList();
-      batches = Batches.byLength(all, e -> e.sequence().length(), options.run().batchTokens());
+      batches = questions.batches().of(all, example -> example.sequence().length());
     }
-    for (List<Example> batch : batches) {
-      loss += backprop.accumulate(batch);
-    }
+    loss += backprop.accumulateAll(batches);
   }
 
   /** Sums the gradients over the workers, clips them, and takes an AdamW step. */
@@ -233,6 +236,10 @@ public final class PairTrainer implements AutoCloseable {
       target[label] += (float) (share * (1 - options.labelSmoothing()) * pair.share(label));
     }
     return target;
+  }
+
+  private static int tokens(List<Example> batch) {
+    return batch.stream().mapToInt(example -> example.sequence().length()).sum();
   }
 
   private static Weight inState(String part, Weight weight) {

@@ -5,12 +5,14 @@ import dev.factmill.engine.Sequence;
 import java.util.List;
 
 /** How inputs are put to a model's program. Nodes bear on each other, so each set runs alone. */
-record Questions(PairTokenizer tokenizer, Architecture architecture, int batchTokens) {
+record Questions(PairTokenizer tokenizer, Architecture architecture, Batches batches) {
   /** For each input its logits, and from a graph verifier then a score for each node. */
   List<float[]> ask(Program program, List<? extends Input> inputs) {
     return isJoint()
-        ? inputs.stream().map(input -> Mixture.answer(program.run(encode(input)))).toList()
-        : Batches.run(program, inputs.stream().map(in -> encode(in).get(0)).toList(), batchTokens);
+        ? program.runAll(inputs.stream().map(this::encode).toList()).stream()
+            .map(Mixture::answer)
+            .toList()
+        : batches.run(program, inputs.stream().map(in -> encode(in).get(0)).toList());
   }
 
   boolean isJoint() {

@@ -160,6 +160,7 @@ enum Attention {
     private final Tensor shares; // [count, heads, queries, length]
     private final @Nullable DistanceScores byDistance;
 
+    @SuppressWarnings("try") // A PointerScope works by being open.
     Matmuls(
         Block.Attention block,
         PackedBatch batch,
@@ -186,8 +187,11 @@ enum Attention {
       if (byDistance != null) {
         byDistance.addTo(scores);
       }
-      shares = scores.mul_(scale).softmax(3);
-      scores.deallocate();
+      try (PointerScope temporaries = new PointerScope()) {
+        // With both conversions, this is still twice as fast as the softmax in bf16.
+        scores.copy_(scores.to(ScalarType.Float).mul_(scale).softmax(3));
+      }
+      shares = scores;
       Tensor mixed = shares.matmul(value); // [count, heads, queries, d]
       heads(result, block.query()).copy_(mixed);
       mixed.deallocate();

@@ -1,6 +1,7 @@
 package dev.factmill.engine.torch;
 
 import dev.factmill.engine.Block;
+import dev.factmill.engine.Distances;
 import dev.factmill.engine.DropoutMasks;
 import dev.factmill.engine.Example;
 import dev.factmill.engine.Parameters;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.bytedeco.javacpp.BoolPointer;
@@ -42,13 +44,15 @@ final class Derivatives implements AutoCloseable {
 
   private record Noise(double rate, int width, Precision precision) {}
 
+  private final List<Block> blocks;
   private final Parameters parameters;
   private final Setup setup;
   private final Resident resident;
   private final List<Rounded> rounded = new ArrayList<>();
   private final Map<Noise, Tensor> windows = new HashMap<>();
 
-  Derivatives(Parameters parameters, Setup setup) {
+  Derivatives(List<Block> blocks, Parameters parameters, Setup setup) {
+    this.blocks = blocks;
     this.parameters = parameters;
     this.setup = setup;
     this.resident = new Resident(setup.device());
@@ -113,15 +117,24 @@ final class Derivatives implements AutoCloseable {
     };
   }
 
+  /** Every layer projects the table anew for each batch, so rows that it will not read are cut. */
   private Step table(Block.Table block) {
+    Distances distances =
+        blocks.stream()
+            .map(other -> other instanceof Block.Attention reader ? reader.distances() : null)
+            .filter(Objects::nonNull)
+            .findFirst()
+            .orElseThrow();
     Trained rows = trained(block.rows());
     Function<Tensor, Pass> norm = norm(block.norm(), Libtorch.type(setup.precision()));
     return (examples, batch, in) -> {
-      Pass normed = norm.apply(rows.values);
+      long first = distances.unreadRows(batch.longest());
+      long count = rows.values.size(0) - 2 * first;
+      Pass normed = norm.apply(rows.values.narrow(0, first, count));
       return new Pass(
           normed.result(),
           dy -> {
-            rows.gradient.add_(normed.backward().apply(dy).get(0));
+            rows.gradient.narrow(0, first, count).add_(normed.backward().apply(dy).get(0));
             return List.of();
           });
     };

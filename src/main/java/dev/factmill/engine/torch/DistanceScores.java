@@ -4,6 +4,7 @@ import dev.factmill.engine.Distances;
 import java.util.List;
 import org.bytedeco.javacpp.PointerScope;
 import org.bytedeco.pytorch.LongOptional;
+import org.bytedeco.pytorch.Scalar;
 import org.bytedeco.pytorch.Tensor;
 import org.bytedeco.pytorch.global.torch;
 
@@ -15,19 +16,25 @@ final class DistanceScores {
   /**
    * @param query [count, heads, queries, d]
    * @param key [count, heads, keys, d]
-   * @param tables the distances' queries and keys
+   * @param tables the distances' queries and keys, with or without their {@link
+   *     Distances#unreadRows}
    */
   DistanceScores(
       Distances distances, Tensor query, Tensor key, List<Tensor> tables, PackedBatch batch) {
     int queries = (int) query.size(2);
     int keys = (int) key.size(2);
-    ofQueries = new Term(query, tables.get(1), batch.tensor(distances.keyRows(queries, keys)));
-    ofKeys = new Term(key, tables.get(0), batch.tensor(distances.queryRows(queries, keys)));
+    Scalar absent = new Scalar(distances.buckets() - tables.get(0).size(0) / 2);
+    Tensor keyRows = batch.tensor(distances.keyRows(queries, keys)).sub_(absent);
+    Tensor queryRows = batch.tensor(distances.queryRows(queries, keys)).sub_(absent);
+    ofQueries = new Term(query, tables.get(1), keyRows);
+    ofKeys = new Term(key, tables.get(0), queryRows);
   }
 
   /** [count, heads, queries, keys] */
   Tensor sum() {
-    return shifted(ofQueries.products()).add(shifted(ofKeys.products()).transpose(2, 3));
+    // To copy a transpose and add it is three times as fast as to add it where it lies.
+    Tensor byKey = shifted(ofKeys.products()).transpose(2, 3).contiguous();
+    return shifted(ofQueries.products()).add(byKey);
   }
 
   /** Frees the products at once: they are twice the size of the scores. */
@@ -73,7 +80,11 @@ final class DistanceScores {
 
     /** [heads, places, d] */
     private Tensor heads() {
-      return table.index_select(0, rows).view(-1, x.size(1), x.size(3)).transpose(0, 1);
+      return table
+          .index_select(0, rows)
+          .view(-1, x.size(1), x.size(3))
+          .transpose(0, 1)
+          .contiguous();
     }
   }
 }

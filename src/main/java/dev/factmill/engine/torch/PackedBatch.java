@@ -63,6 +63,10 @@ final class PackedBatch {
     return starts.length;
   }
 
+  int longest() {
+    return groups.stream().mapToInt(Group::length).max().orElseThrow();
+  }
+
   List<Group> groups() {
     return groups;
   }
@@ -135,7 +139,7 @@ final class PackedBatch {
   }
 
   private long[] places() {
-    int longest = groups.stream().mapToInt(Group::length).max().orElseThrow();
+    int longest = longest();
     long[] rows = new long[size() * longest];
     for (int i = 0; i < size(); i++) {
       int length = sequences.get(i).length();

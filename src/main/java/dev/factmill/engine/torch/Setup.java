@@ -11,6 +11,11 @@ import dev.factmill.engine.Value;
  */
 record Setup(
     Precision precision, int threads, Device device, Attention attention, boolean allowOneDnn) {
+  /** How many batches run at once. */
+  int lanes() {
+    return device.isCuda() ? 1 : threads;
+  }
+
   /** The precision of a value, and of a linear layer that reads it. */
   Precision precisionOf(Value value) {
     return value.fp32() ? Precision.FP32 : precision;

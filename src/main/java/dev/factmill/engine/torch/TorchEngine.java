@@ -23,7 +23,7 @@ public final class TorchEngine implements Engine {
   private final Setup setup;
 
   /**
-   * On a CPU each run uses {@code threads} cores; in inference one run a core does the most work.
+   * On a CPU each call uses up to {@code threads} cores, as so many {@link #lanes}.
    *
    * @throws InputException if the device is a GPU that is absent or cannot be used
    */
@@ -40,7 +40,8 @@ public final class TorchEngine implements Engine {
   TorchEngine(Setup setup) {
     this.setup = setup;
     Libtorch.load();
-    openblas_nolapack.blas_set_num_threads(setup.threads());
+    // Lanes would queue for its one pool of threads.
+    openblas_nolapack.blas_set_num_threads(1);
     if (setup.device().isCuda()) {
       requireGpu(setup.device(), setup.precision());
     }
@@ -91,6 +92,11 @@ public final class TorchEngine implements Engine {
   public Backprop differentiate(Graph graph, Parameters parameters) {
     Libtorch.limitThreads(setup.threads());
     return new TorchBackprop(graph, parameters, setup);
+  }
+
+  @Override
+  public int lanes() {
+    return setup.lanes();
   }
 
   @Override

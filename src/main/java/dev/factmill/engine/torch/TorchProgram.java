@@ -48,7 +48,12 @@ final class TorchProgram implements Program {
 
   @Override
   public List<float[]> run(List<Sequence> batch) {
-    return run(batch, (block, in) -> {});
+    return runAll(List.of(batch)).get(0);
+  }
+
+  @Override
+  public List<List<float[]>> runAll(List<List<Sequence>> batches) {
+    return Lanes.map(setup, batches.size(), i -> run(batches.get(i), (block, in) -> {}));
   }
 
   /** What the layers that int8 covers read in this batch. */
@@ -72,7 +77,6 @@ final class TorchProgram implements Program {
   private List<float[]> run(List<Sequence> sequences, Observer observer) {
     PackedBatch batch = new PackedBatch(sequences, setup.device());
     try (PointerScope scope = new PointerScope()) {
-      Libtorch.limitThreads(setup.threads());
       return rows(evaluate(batch, scope, observer));
     } finally {
       batch.close();

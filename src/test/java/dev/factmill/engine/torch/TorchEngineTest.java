@@ -42,9 +42,14 @@ class TorchEngineTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"FP32, FUSED, 1e-4", "BF16, FUSED, 0.15", "BF16, MATMULS, 0.15"})
+  @CsvSource({
+    "FP32, FUSED, 1e-4",
+    "BF16, FUSED, 0.15",
+    "FP32, MATMULS, 1e-4",
+    "BF16, MATMULS, 0.15"
+  })
   void gradientsAgreeWithPyTorch(Precision precision, Attention attention, float share) {
-    Engine engine = new TorchEngine(new Setup(precision, 2, Device.CPU, attention, false));
+    Engine engine = new TorchEngine(new Setup(precision, 4, Device.CPU, attention, false));
     new TinyTraining("bert").assertGradientsWithin(share, engine);
     new TinyTraining("deberta-v2").assertGradientsWithin(share, engine);
   }
