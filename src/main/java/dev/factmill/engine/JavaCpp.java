@@ -1,5 +1,7 @@
 package dev.factmill.engine;
 
+import org.bytedeco.javacpp.Pointer;
+
 /** Both engines reach their native code through JavaCPP. */
 public final class JavaCpp {
   private JavaCpp() {}
@@ -12,5 +14,13 @@ public final class JavaCpp {
   public static void liftMemoryLimits() {
     System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxBytes", "0");
     System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxPhysicalBytes", "0");
+  }
+
+  /**
+   * Call it once a model is freed. glibc keeps freed memory for the thread that took it, and the
+   * next model runs on another, so a process would grow with each model that it trains.
+   */
+  public static void returnFreedMemory() {
+    Pointer.trimMemory();
   }
 }

@@ -20,6 +20,14 @@ import org.apache.commons.lang3.math.NumberUtils;
  * @param lanes see {@link dev.factmill.engine.Engine#lanes}
  */
 record Batches(int maxTokens, int lanes) {
+  /** In a smaller batch, going through the weights takes much of the time. */
+  private static final int FEWEST_TOKENS_OF_A_LANE = 256;
+
+  /** For training, whose memory goes by the tokens of all the lanes together. */
+  static Batches sharing(int tokens, int lanes) {
+    return new Batches(Math.max(tokens / lanes, Math.min(tokens, FEWEST_TOKENS_OF_A_LANE)), lanes);
+  }
+
   /**
    * Each batch has about {@code maxTokens} at most, unless a single item has more. Those that an
    * engine's lanes run side by side are of one size, so that they end together.

@@ -3,6 +3,7 @@ package dev.factmill.model;
 import dev.factmill.base.InputException;
 import dev.factmill.engine.Device;
 import dev.factmill.engine.Engine;
+import dev.factmill.engine.JavaCpp;
 import dev.factmill.engine.Precision;
 import dev.factmill.engine.Program;
 import dev.factmill.engine.Ranges;
@@ -158,6 +159,7 @@ public final class PairClassifier implements AutoCloseable {
         closed = true;
         questions.tokenizer().close();
         Stream.of(program, int8).filter(Objects::nonNull).forEach(Program::close);
+        JavaCpp.returnFreedMemory();
       }
     } finally {
       inUse.writeLock().unlock();

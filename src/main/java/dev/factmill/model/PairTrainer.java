@@ -6,6 +6,7 @@ import dev.factmill.engine.DropoutMasks;
 import dev.factmill.engine.Engine;
 import dev.factmill.engine.Example;
 import dev.factmill.engine.Graph;
+import dev.factmill.engine.JavaCpp;
 import dev.factmill.engine.Program;
 import dev.factmill.engine.Sequence;
 import dev.factmill.engine.Weight;
@@ -101,7 +102,7 @@ public final class PairTrainer implements AutoCloseable {
             base.path().resolve(Checkpoint.TOKENIZER),
             config,
             Math.min(options.run().maxTokens(), config.maxTokens()));
-    var batches = new Batches(options.run().batchTokens(), engine.lanes());
+    var batches = Batches.sharing(options.run().batchTokens(), engine.lanes());
     questions = new Questions(tokenizer, config.architecture(), batches);
     optimiser =
         new AdamW(
@@ -280,6 +281,7 @@ public final class PairTrainer implements AutoCloseable {
       backprop.close();
       optimiser.close();
       tokenizer.close();
+      JavaCpp.returnFreedMemory();
     }
   }
 }

@@ -60,6 +60,13 @@ class LanesTest {
         .containsExactly(List.of(2, 3, 6), List.of(4, 5), List.of(9), List.of(8));
   }
 
+  @Test
+  void inTrainingMoreCoresShareTheTokensOfAPass() {
+    assertThat(IntStream.of(1, 2, 8, 64).map(lanes -> Batches.sharing(2048, lanes).maxTokens()))
+        .containsExactly(2048, 1024, 256, 256);
+    assertThat(Batches.sharing(100, 4).maxTokens()).isEqualTo(100);
+  }
+
   private static List<float[]> logits(int threads) {
     var options =
         new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 64, 100, threads);
