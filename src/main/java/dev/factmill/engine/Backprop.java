@@ -12,8 +12,12 @@ public interface Backprop extends AutoCloseable {
    */
   double accumulate(List<Example> batch);
 
-  /** Adds the batches' gradients in their order; see {@link Engine#lanes}. */
-  default double accumulateAll(List<List<Example>> batches) {
+  /**
+   * Adds the batches' gradients in their order; see {@link Engine#lanes}.
+   *
+   * @param atOnce the most whose activations may be in memory together
+   */
+  default double accumulateAll(List<List<Example>> batches, int atOnce) {
     return batches.stream().mapToDouble(this::accumulate).sum();
   }
 

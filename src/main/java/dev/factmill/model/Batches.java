@@ -36,6 +36,22 @@ record Batches(int maxTokens, int lanes) {
     return rounds(items, length).stream().flatMap(round -> deal(round, length).stream()).toList();
   }
 
+  /**
+   * How many batches of these sizes may run side by side. Fewer than the lanes where rows are so
+   * long, or so joined, that the batches are well over {@code maxTokens}.
+   */
+  int atOnce(List<Integer> tokens) {
+    long room = 3L * maxTokens * lanes / 2;
+    int fitting = 0;
+    for (int batch : tokens.stream().sorted(Comparator.reverseOrder()).limit(lanes).toList()) {
+      room -= batch;
+      if (room >= 0) {
+        fitting++;
+      }
+    }
+    return Math.max(1, fitting);
+  }
+
   private <T> List<List<T>> rounds(List<T> items, ToIntFunction<T> length) {
     List<T> sorted = items.stream().sorted(Comparator.comparingInt(length)).toList();
     List<List<T>> batches = new ArrayList<>();

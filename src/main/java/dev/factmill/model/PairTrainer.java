@@ -137,7 +137,8 @@ public final class PairTrainer implements AutoCloseable {
       List<Example> all = batches.stream().flatMap(List::stream).toList();
       batches = questions.batches().of(all, example -> example.sequence().length());
     }
-    loss += backprop.accumulateAll(batches);
+    int atOnce = questions.batches().atOnce(batches.stream().map(PairTrainer::tokens).toList());
+    loss += backprop.accumulateAll(batches, atOnce);
   }
 
   /** Sums the gradients over the workers, clips them, and takes an AdamW step. */

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -150,6 +151,16 @@ class GraphVerifierTest {
             });
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"KGAT", "XH"})
+  void claimsSideBySideGiveTheGradientsOfOneCore(Architecture architecture) throws IOException {
+    Checkpoint model = random("bert", architecture);
+    List<List<Example>> claims = Collections.nCopies(6, examples(model.config(), false));
+
+    assertThat(LanesTest.gradients(model, 3, claims))
+        .containsExactlyElementsOf(LanesTest.gradients(model, 1, claims));
   }
 
   private List<Example> examples(BertConfig config, boolean choice) {

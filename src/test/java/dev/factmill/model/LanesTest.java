@@ -12,6 +12,7 @@ import dev.factmill.engine.Sequence;
 import dev.factmill.engine.torch.AdamW;
 import dev.factmill.engine.torch.TorchEngine;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,7 +33,8 @@ class LanesTest {
 
   @Test
   void gradientsAreThoseOfOneCoreToTheBit() {
-    assertThat(gradients(4, BATCHES)).containsExactlyElementsOf(gradients(1, BATCHES));
+    assertThat(gradients(MODEL, 4, BATCHES))
+        .containsExactlyElementsOf(gradients(MODEL, 1, BATCHES));
   }
 
   @Test
@@ -40,7 +42,7 @@ class LanesTest {
     List<List<Example>> batches = new ArrayList<>(BATCHES);
     batches.add(1, List.of(example(new long[] {MODEL.config().vocabulary()})));
 
-    assertThatThrownBy(() -> gradients(4, batches)).hasMessageContaining("out of range");
+    assertThatThrownBy(() -> gradients(MODEL, 4, batches)).hasMessageContaining("out of range");
   }
 
   @Test
@@ -67,6 +69,15 @@ class LanesTest {
     assertThat(Batches.sharing(100, 4).maxTokens()).isEqualTo(100);
   }
 
+  @Test
+  void longRowsAndJoinedOnesRunFewerAtOnce() {
+    Batches batches = Batches.sharing(2048, 8);
+
+    assertThat(batches.atOnce(Collections.nCopies(16, 300))).isEqualTo(8);
+    assertThat(batches.atOnce(Collections.nCopies(16, 650))).isEqualTo(4);
+    assertThat(batches.atOnce(List.of(10, 4096, 10))).isEqualTo(1);
+  }
+
   private static List<float[]> logits(int threads) {
     var options =
         new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 64, 100, threads);
@@ -75,13 +86,13 @@ class LanesTest {
     }
   }
 
-  private static List<float[]> gradients(int threads, List<List<Example>> batches) {
-    Graph graph = Bert.classifier(MODEL.config(), 0.1);
+  static List<float[]> gradients(Checkpoint model, int threads, List<List<Example>> batches) {
+    Graph graph = Bert.classifier(model.config(), 0.1);
     var options = new AdamW.Options(0, 1, Device.CPU, 1);
-    try (AdamW parameters = new AdamW(graph.weights(), Set.of(), MODEL.weights(), options);
+    try (AdamW parameters = new AdamW(graph.weights(), Set.of(), model.weights(), options);
         Backprop backprop =
             new TorchEngine(Precision.FP32, threads, Device.CPU).differentiate(graph, parameters)) {
-      backprop.accumulateAll(batches);
+      backprop.accumulateAll(batches, threads);
       return graph.weights().stream()
           .map(weight -> TinyTraining.numbers(parameters.gradients(), weight))
           .toList();

@@ -3,6 +3,8 @@ package dev.factmill.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.factmill.base.Json;
+import dev.factmill.engine.Device;
+import dev.factmill.engine.Precision;
 import dev.factmill.engine.torch.Workers;
 import dev.factmill.model.ConformanceTest.OnEachEngine;
 import java.io.IOException;
@@ -34,7 +36,11 @@ class TrainingMemoryTest {
 
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[1]);
-    var options = new TinyTraining("bert").options(EngineName.valueOf(args[0]), 1024, 0.1, false);
+    // Two cores, so that libtorch runs its batches on threads of its own.
+    var how =
+        new PairClassifier.Options(
+            EngineName.valueOf(args[0]), Device.CPU, Precision.FP32, 64, 1024, 2);
+    var options = new PairTrainer.Options(how, 7, 0.1, 0, 0.01, 1, false);
     List<TextPair> pairs = PairClassifierTest.pairs(8);
     List<LabelledPair> batch =
         IntStream.range(0, 8).mapToObj(i -> new LabelledPair(pairs.get(i), i % 3, 1, i)).toList();

@@ -11,6 +11,8 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.lang3.concurrent.BasicThreadFactory;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.commons.lang3.math.NumberUtils;
+import org.bytedeco.openblas.global.openblas_nolapack;
 
 /**
  * Runs batches side by side, each on a core of its own. To split every operation between the cores
@@ -27,8 +29,10 @@ final class Lanes {
    * The results of the jobs numbered from 0. They start in that order, so a job may wait for an
    * earlier one. None is still running when this ends, even by a failure.
    */
-  static <T> List<T> map(Setup setup, int jobs, IntFunction<T> job) {
-    int lanes = Math.min(setup.lanes(), jobs);
+  static <T> List<T> map(Setup setup, int atOnce, int jobs, IntFunction<T> job) {
+    int lanes = NumberUtils.min(setup.lanes(), atOnce, jobs);
+    // Several lanes would queue for its one pool of threads.
+    openblas_nolapack.blas_set_num_threads(lanes == 1 ? setup.threads() : 1);
     AtomicReferenceArray<T> results = new AtomicReferenceArray<>(jobs);
     AtomicInteger next = new AtomicInteger();
     Runnable lane =

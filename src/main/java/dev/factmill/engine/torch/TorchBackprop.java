@@ -50,7 +50,7 @@ final class TorchBackprop implements Backprop {
 
   @Override
   public double accumulate(List<Example> batch) {
-    return accumulateAll(List.of(batch));
+    return accumulateAll(List.of(batch), 1);
   }
 
   /**
@@ -58,7 +58,7 @@ final class TorchBackprop implements Backprop {
    * so the order of every sum is fixed and a run can be repeated to the bit.
    */
   @Override
-  public double accumulateAll(List<List<Example>> batches) {
+  public double accumulateAll(List<List<Example>> batches, int atOnce) {
     // The permits of entry i + 1 count the blocks that batch i has gone back through.
     List<Semaphore> passed =
         IntStream.rangeClosed(0, batches.size())
@@ -73,7 +73,9 @@ final class TorchBackprop implements Backprop {
             passed.get(i + 1).release(blocks.size());
           }
         };
-    return Lanes.map(setup, batches.size(), loss).stream().mapToDouble(Double::doubleValue).sum();
+    return Lanes.map(setup, atOnce, batches.size(), loss).stream()
+        .mapToDouble(Double::doubleValue)
+        .sum();
   }
 
   private double accumulate(List<Example> examples, Semaphore ahead, Semaphore own) {

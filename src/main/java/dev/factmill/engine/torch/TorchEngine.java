@@ -40,8 +40,7 @@ public final class TorchEngine implements Engine {
   TorchEngine(Setup setup) {
     this.setup = setup;
     Libtorch.load();
-    // Lanes would queue for its one pool of threads.
-    openblas_nolapack.blas_set_num_threads(1);
+    openblas_nolapack.blas_set_num_threads(setup.threads());
     if (setup.device().isCuda()) {
       requireGpu(setup.device(), setup.precision());
     }

@@ -53,7 +53,8 @@ final class TorchProgram implements Program {
 
   @Override
   public List<List<float[]>> runAll(List<List<Sequence>> batches) {
-    return Lanes.map(setup, batches.size(), i -> run(batches.get(i), (block, in) -> {}));
+    return Lanes.map(
+        setup, setup.lanes(), batches.size(), i -> run(batches.get(i), (block, in) -> {}));
   }
 
   /** What the layers that int8 covers read in this batch. */
