@@ -1,5 +1,7 @@
 package dev.factmill.claims.rows;
 
+import static org.apache.commons.lang3.time.DateUtils.MILLIS_PER_DAY;
+
 import dev.factmill.base.InputException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -8,7 +10,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.Iterator;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -33,6 +34,9 @@ final class XlsxCells implements Cells {
   /** The parts of a number format that are units, colours or padding, as the D of DKK is. */
   private static final Pattern DECORATION = Pattern.compile("\"[^\"]*\"|\\[[^]]*]|[\\\\_*].");
 
+  /** Shows a length of time, where other formats show the time of day. */
+  private static final Pattern ELAPSED = Pattern.compile("(?i)\\[[hms]+]");
+
   /** The day after 9999-12-31, from which Excel shows no date. */
   private static final int END_OF_DATES = 2_958_466;
 
@@ -51,19 +55,19 @@ final class XlsxCells implements Cells {
     this.file = file;
     try (InputStream in = file.storage().open(file.path())) {
       workbook = workbook(in);
-      var sheets =
-          workbook
-              .getSheets()
-              .filter(sheet -> sheet.getVisibility() == SheetVisibility.VISIBLE)
-              .filter(this::hasKeyColumn)
-              .toList();
+      var visible =
+          workbook.getSheets().filter(s -> s.getVisibility() == SheetVisibility.VISIBLE).toList();
+      var sheets = visible.stream().filter(this::hasKeyColumn).toList();
+      if (visible.isEmpty()) {
+        throw file.fault("all its sheets are hidden");
+      }
       if (sheets.size() > 1) {
         throw file.fault(
             "the sheets '%s' and '%s' both have a '%s' column; keep one in the file"
                 .formatted(
                     sheets.get(0).getName(), sheets.get(1).getName(), file.keyColumns().get(0)));
       }
-      rows = (sheets.isEmpty() ? workbook.getFirstSheet() : sheets.get(0)).openStream().iterator();
+      rows = (sheets.isEmpty() ? visible : sheets).get(0).openStream().iterator();
     } catch (ExcelReaderException | IllegalStateException e) {
       throw unreadable(e);
     }
@@ -135,11 +139,17 @@ final class XlsxCells implements Cells {
         yield (time.toLocalTime().equals(LocalTime.MIDNIGHT) ? time.toLocalDate() : time)
             .toString();
       }
-      case TIME -> {
-        long seconds = Math.round(number(cell) * TimeUnit.DAYS.toSeconds(1));
-        yield DurationFormatUtils.formatDuration(TimeUnit.SECONDS.toMillis(seconds), "HH:mm:ss");
-      }
+      case TIME -> time(number(cell), cell.getDataFormatString());
     };
+  }
+
+  private static String time(double days, String format) {
+    boolean hasFraction = format.contains(".0");
+    long unit = hasFraction ? 1 : 1000;
+    long millis = Math.round(days * MILLIS_PER_DAY / unit) * unit;
+    return DurationFormatUtils.formatDuration(
+        ELAPSED.matcher(format).find() ? millis : millis % MILLIS_PER_DAY,
+        hasFraction ? "HH:mm:ss.SSS" : "HH:mm:ss");
   }
 
   /** A formula counts as its last result. Only its format tells a date or a time from a number. */

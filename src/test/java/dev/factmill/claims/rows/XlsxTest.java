@@ -44,19 +44,30 @@ class XlsxTest {
           0\\ \\D\\K\\K  | n   | <v>250</v>                         | 250
           0 _D_M         | n   | <v>250</v>                         | 250
           h:mm           | n   | <v>0.4375</v>                      | "10:30:00"
+          h:mm           | n   | <v>44000.4375</v>                  | "10:30:00"
+          mm:ss.00       | n   | <v>0.00011087962962963</v>         | "00:00:09.580"
           [h]:mm         | n   | <v>1.5</v>                         | "36:00:00"
           @              | str | <v>a_x000D_b_x0024_</v>            | "a\\rb$"
           """)
   void aCellIsWhatItShows(String format, String type, String content, String json)
       throws IOException {
-    write(format, type, content);
+    write(format, type, content, "claim");
 
     assertThat(firstClaim()).hasToString(json);
   }
 
   @Test
+  void aHiddenSheetIsNotReadForLackOfAnother() throws IOException {
+    write("0", "n", "<v>7</v>", "Påstand");
+
+    assertThatThrownBy(this::firstClaim)
+        .isInstanceOf(InputException.class)
+        .hasMessageContaining("'claim'");
+  }
+
+  @Test
   void aStrictWorkbooksDateIsRefusedWithAWayOut() throws IOException {
-    write("dd/mm/yyyy", "d", "<v>2020-02-13</v>");
+    write("dd/mm/yyyy", "d", "<v>2020-02-13</v>", "claim");
 
     assertThatThrownBy(this::firstClaim)
         .isInstanceOf(InputException.class)
@@ -78,15 +89,16 @@ class XlsxTest {
     }
   }
 
-  /** One claim, after a hidden sheet that has the same header. */
-  private void write(String format, String type, String content) throws IOException {
+  /** One claim, after a hidden sheet that has another. */
+  private void write(String format, String type, String content, String header) throws IOException {
     try (OutputStream out = Files.newOutputStream(file);
         Workbook workbook = new Workbook(out, "test", null)) {
       Worksheet hidden = workbook.newWorksheet("Hidden");
       hidden.value(0, 0, "claim");
+      hidden.value(1, 0, "old");
       hidden.setVisibilityState(VisibilityState.HIDDEN);
       Worksheet sheet = workbook.newWorksheet("Shown");
-      sheet.value(0, 0, "claim");
+      sheet.value(0, 0, header);
       sheet.value(1, 0, 7);
       sheet.style(1, 0).format(format).set();
     }
