@@ -30,9 +30,6 @@ import org.apache.spark.broadcast.Broadcast;
  * calls {@link #read} with the snapshot to build on.
  */
 public final class Parser {
-  /** Of what the tables hold for a given dump. */
-  static final int VERSION = 2;
-
   /** Below this, a further task costs more than it saves. */
   private static final long MIN_TASK_BYTES = 512 << 10;
 

@@ -22,12 +22,20 @@ record Rendering(Format format, Site site, Scope scope, int maxPageSize) impleme
 
   String fingerprint() {
     return Fingerprint.of(
-        Parser.VERSION,
+        version(),
         format,
         site.language().code(),
         new TreeMap<>(site.namespaces()),
         site.capitalLinks(),
         scope);
+  }
+
+  /** Of what the tables hold for a given dump. */
+  private int version() {
+    return switch (format) {
+      case MEDIAWIKI, JSONL -> 2;
+      case FEVER -> 3;
+    };
   }
 
   /** The tables whose rows for a page depend on no other page. */

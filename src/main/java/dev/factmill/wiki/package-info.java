@@ -18,7 +18,7 @@
  *
  * <p>The jobs over pages use RDDs and write Parquet themselves. So a task returns its own files and
  * counts, which stay exact when it is retried, and a small dump does not wait for the query
- * planner. Raise {@code Parser.VERSION} with any change to what the tables hold, in this package or
- * those below.
+ * planner. Raise {@code Rendering.version} with any change to what the tables hold, in this package
+ * or those below.
  */
 package dev.factmill.wiki;
