@@ -2,17 +2,23 @@ package dev.factmill.base;
 
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.io.function.IOFunction;
 import org.apache.commons.io.function.IOSupplier;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
 
 /**
  * Something large that the tasks of one JVM share, such as an index or a model. It stays open
- * between tasks, and is closed when another takes its place and no task is using it.
+ * between tasks, and is closed when another takes its place and no running task has used it. So two
+ * stages in one task do not close each other's at every batch.
  */
 public final class PerExecutor<T extends AutoCloseable> {
   private static final class Entry<T> {
     final T value;
+    final Set<TaskContext> tasks = new HashSet<>();
     int users;
 
     Entry(T value) {
@@ -28,9 +34,7 @@ public final class PerExecutor<T extends AutoCloseable> {
     try {
       return work.apply(entry.value);
     } finally {
-      synchronized (this) {
-        entry.users--;
-      }
+      release(entry);
     }
   }
 
@@ -39,7 +43,7 @@ public final class PerExecutor<T extends AutoCloseable> {
     if (entry == null) {
       for (var others = open.values().iterator(); others.hasNext(); ) {
         Entry<T> other = others.next();
-        if (other.users == 0) {
+        if (other.users == 0 && other.tasks.isEmpty()) {
           others.remove();
           close(other.value);
         }
@@ -48,7 +52,23 @@ public final class PerExecutor<T extends AutoCloseable> {
       open.put(key, entry);
     }
     entry.users++;
+    holdUntilTaskEnds(entry);
     return entry;
+  }
+
+  private void holdUntilTaskEnds(Entry<T> entry) {
+    TaskContext task = TaskContext.get();
+    if (task != null && entry.tasks.add(task)) {
+      task.addTaskCompletionListener((TaskCompletionListener) ended -> forget(entry, ended));
+    }
+  }
+
+  private synchronized void forget(Entry<T> entry, TaskContext task) {
+    entry.tasks.remove(task);
+  }
+
+  private synchronized void release(Entry<T> entry) {
+    entry.users--;
   }
 
   private static void close(AutoCloseable idle) throws IOException {
