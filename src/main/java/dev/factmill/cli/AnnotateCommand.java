@@ -1,6 +1,7 @@
 package dev.factmill.cli;
 
 import dev.factmill.annotate.Annotation;
+import dev.factmill.base.Counted;
 import dev.factmill.base.InputException;
 import dev.factmill.base.Settings;
 import dev.factmill.pipeline.Asking;
@@ -52,7 +53,9 @@ final class AnnotateCommand extends Job {
             options,
             leastSure ? new Asking(storage, settings, folder)::ask : null)) {
       Annotation.Progress so = work.progress();
-      summary.line("%,d claims, %,d of them labelled in %s", so.claims(), so.labelled(), so.file());
+      summary.line(
+          "%s, %,d of them labelled in %s",
+          Counted.of(so.claims(), "claim"), so.labelled(), so.file());
       Serving.serve(work.site(), settings, summary);
     }
   }

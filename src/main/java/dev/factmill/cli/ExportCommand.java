@@ -1,5 +1,6 @@
 package dev.factmill.cli;
 
+import dev.factmill.base.Counted;
 import dev.factmill.base.Settings;
 import dev.factmill.store.Storage;
 import dev.factmill.store.WikiFolder;
@@ -35,6 +36,6 @@ final class ExportCommand extends Job {
     long rows =
         TableExport.run(
             WikiFolder.at(storage, wiki.folder), table, path, settings.flag("overwrite"));
-    summary.line("Wrote %,d rows to %s", rows, Storage.show(path));
+    summary.line("Wrote %s to %s", Counted.of(rows, "row"), Storage.show(path));
   }
 }

@@ -1,5 +1,6 @@
 package dev.factmill.cli;
 
+import dev.factmill.base.Counted;
 import dev.factmill.claims.ClaimCounts;
 import dev.factmill.claims.Evidence;
 import dev.factmill.claims.Flips;
@@ -50,24 +51,23 @@ record Summary(PrintWriter out) {
         snapshot.corpus().language(),
         snapshot.corpus().describe());
     line(
-        "  %,d pages: %,d articles, %,d redirects, %,d in other namespaces, %,d empty, %,d too large, %,d duplicates",
-        counts.pages(),
-        counts.articles(),
-        counts.redirects(),
+        "  %s: %s, %s, %,d in other namespaces, %,d empty, %,d too large, %s",
+        Counted.of(counts.pages(), "page"),
+        Counted.of(counts.articles(), "article"),
+        Counted.of(counts.redirects(), "redirect"),
         counts.otherNamespaces(),
         counts.empty(),
         counts.tooLarge(),
-        counts.duplicates());
+        Counted.of(counts.duplicates(), "duplicate"));
   }
 
   void indexed(Indexer.Result result) {
     line(
-        "%s snapshot %d: %,d pages in %d %s",
+        "%s snapshot %d: %s in %s",
         result.unchanged() ? "The index is unchanged since" : "Indexed",
         result.snapshot().number(),
-        result.snapshot().corpus().counts().articles(),
-        result.shards(),
-        result.shards() == 1 ? "shard" : "shards");
+        Counted.of(result.snapshot().corpus().counts().articles(), "page"),
+        Counted.of(result.shards(), "shard"));
   }
 
   void refreshed(Refresh.Result result) {
@@ -110,7 +110,7 @@ record Summary(PrintWriter out) {
   }
 
   void scores(Scores scores) {
-    line("Against %,d gold labels:", scores.claims());
+    line("Against %s:", Counted.of(scores.claims(), "gold label"));
     scores.metrics().forEach(metric -> line("  %-20s %.4f", metric.name(), metric.value()));
   }
 
@@ -140,7 +140,9 @@ record Summary(PrintWriter out) {
   }
 
   private void counts(ClaimCounts counts) {
-    line("%,d claims, %,d of them with no evidence", counts.claims(), counts.withoutEvidence());
+    line(
+        "%s, %,d of them with no evidence",
+        Counted.of(counts.claims(), "claim"), counts.withoutEvidence());
     if (counts.supports() + counts.refutes() + counts.notEnoughInfo() > 0) {
       for (Label label : Label.values()) {
         line("  %-20s %,d", label.text(), counts.labelled(label));
@@ -152,7 +154,7 @@ record Summary(PrintWriter out) {
     ClaimRun.Relabelled relabelled = run.relabelled();
     if (relabelled != null) {
       Flips.Counts counts = relabelled.flips().counts();
-      line("The model ran for %,d of %,d claims", relabelled.asked(), run.claims());
+      line("The model ran for %,d of %s", relabelled.asked(), Counted.of(run.claims(), "claim"));
       line(
           "Against the previous verdicts: %,d flipped, %,d the same, %,d with none",
           counts.flipped(), counts.same(), counts.unmatched());
@@ -166,7 +168,7 @@ record Summary(PrintWriter out) {
     run.notes().forEach(note -> line("%s", note));
     for (Path output : run.outputs()) {
       if (run.counts() == null) {
-        line("%s is up to date (%,d claims)", Storage.show(output), run.claims());
+        line("%s is up to date (%s)", Storage.show(output), Counted.of(run.claims(), "claim"));
       } else {
         wrote(output);
       }

@@ -38,7 +38,7 @@ class CheckTest {
   void demoPrintsVerdictsAndCountsEveryPageAndClaim() throws IOException {
     assertThat(ok("demo", "--out", out, "--model", model))
         .contains("Marie Curie discovered radium.", "(leads only)", "8 claims")
-        .contains("12 pages: 10 articles, 1 redirects, 1 in other namespaces");
+        .contains("12 pages: 10 articles, 1 redirect, 1 in other namespaces");
     List<JsonNode> verdicts = rows(out.resolve("verdicts.jsonl"));
     assertThat(verdicts)
         .extracting(row -> row.get("id").asInt())
