@@ -63,6 +63,10 @@ public final class Checkpoint {
     return config().architecture();
   }
 
+  public boolean isDeberta() {
+    return config().family() == Family.DEBERTA;
+  }
+
   /** The width of the encoder's states. */
   public int width() {
     return config().hidden();

@@ -107,14 +107,18 @@ final class NliReading implements Reading {
 
   private Probabilities discounted(Probabilities answer, int place) {
     double discount = place == 0 ? CONTRADICTION_DISCOUNT : LATER_CONTRADICTION_DISCOUNT;
-    double scaled = discount * answer.refutes();
-    double refutes = canRefute ? scaled / (scaled + 1 - answer.refutes()) : 0;
+    double refutes = canRefute ? withOddsScaled(answer.refutes(), discount) : 0;
     return new Probabilities(
         answer.supports(), refutes, answer.notEnoughInfo() + answer.refutes() - refutes);
   }
 
+  static double withOddsScaled(double probability, double factor) {
+    double scaled = factor * probability;
+    return scaled / (scaled + 1 - probability);
+  }
+
   /** A sentence that says "he" or "it" needs its page's title, and the claim's word for that. */
-  private static String premise(Evidence sentence) {
+  static String premise(Evidence sentence) {
     String text = FeverText.plain(sentence.text());
     String title = sentence.page() == null ? "" : PageTitles.unqualified(sentence.page());
     if (sentence.alias() != null && !Strings.CI.contains(text, sentence.alias())) {

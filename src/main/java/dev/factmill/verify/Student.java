@@ -14,8 +14,9 @@ import java.util.Optional;
  * A small model that {@code distil} left in its teacher's folder, and that answers first.
  *
  * @param margin see {@link Tier}
+ * @param joint see {@link NliManner}
  */
-public record Student(Checkpoint checkpoint, double margin) {
+public record Student(Checkpoint checkpoint, double margin, boolean joint) {
   public static final String FOLDER = "student";
 
   /** In that folder; see {@code data-schema/training.md}. It is written last. */
@@ -48,7 +49,7 @@ public record Student(Checkpoint checkpoint, double margin) {
             "%s has changed since its student was distilled; distil again, or delete its folder '%s'"
                 .formatted(name, FOLDER));
       }
-      return new Student(checkpoint, json.get("margin").asDouble());
+      return new Student(checkpoint, json.get("margin").asDouble(), json.path("joint").asBoolean());
     } catch (IOException e) {
       throw new InputException(file + ": " + e.getMessage(), e);
     }

@@ -23,7 +23,7 @@ public final class Verifier {
   private final LabelHead head;
   private final ConcatInput input;
   private final @Nullable HiddenNames names;
-  private final int nliSentences;
+  private final NliManner nli;
   private final Compute compute;
   private final PairClassifier.Options options;
 
@@ -31,7 +31,6 @@ public final class Verifier {
   public Verifier(Storage storage, Settings settings, Language language) {
     this.storage = storage;
     this.language = language;
-    nliSentences = settings.integer("verify.nli-sentences", 1, 1000);
     compute = Compute.from(settings);
     name =
         settings
@@ -49,6 +48,7 @@ public final class Verifier {
             settings.integer("verify.batch-tokens", 1, 1 << 16));
     student =
         settings.flag("verify.student") ? Student.of(storage, name, checkpoint).orElse(null) : null;
+    nli = NliManner.from(settings, checkpoint, student);
     long studentBytes = student == null ? 0 : student.checkpoint().weightBytes();
     ExecutorMemory.requireRoomFor(checkpoint.weightBytes() + studentBytes, Sparks.conf());
   }
@@ -66,13 +66,17 @@ public final class Verifier {
       tiers.add(first.withMargin(Math.max(first.margin(), student.margin())));
     }
     tiers.addAll(teacher);
-    return new VerifyStage(
-        new VerifyStage.Model(name, head, input, nliSentences), tiers, language, names);
+    return new VerifyStage(new VerifyStage.Model(name, head, input, nli), tiers, language, names);
   }
 
   /** The teacher, without any student. */
   public Checkpoint checkpoint() {
     return checkpoint;
+  }
+
+  /** Whether, as an NLI model, it reads retrieved sentences as one premise. */
+  public boolean readsJointly() {
+    return nli.joint();
   }
 
   /** In int8 if that is to be used, and then in floating point. */

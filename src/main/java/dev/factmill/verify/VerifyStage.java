@@ -20,7 +20,7 @@ public final class VerifyStage implements ClaimStage {
   private static final int VERSION = 5;
 
   /** What the driver has found out about a checkpoint. */
-  record Model(String name, LabelHead head, ConcatInput input, int nliSentences)
+  record Model(String name, LabelHead head, ConcatInput input, NliManner nli)
       implements Serializable {}
 
   private final Model model;
@@ -54,7 +54,7 @@ public final class VerifyStage implements ClaimStage {
         VERSION,
         model.name(),
         tiers.stream().map(Tier::fingerprint).toList(),
-        model.nliSentences(),
+        model.nli(),
         language,
         names == null ? "" : names.anonymiser().fingerprint());
   }
@@ -101,7 +101,7 @@ public final class VerifyStage implements ClaimStage {
   private Hearing hearing(Claim claim) {
     Reading reading =
         model.head().isNli()
-            ? new NliReading(claim, language, model.nliSentences())
+            ? model.nli().of(claim, language)
             : new ConcatReading(claim, model.input());
     return new Hearing(claim, reading, model.head());
   }

@@ -39,7 +39,7 @@ public final class TinyCheckpoint {
   }
 
   /** A checkpoint that Python transformers wrote, by its model type. */
-  static Path committed(String modelType) {
+  public static Path committed(String modelType) {
     try {
       return Path.of(TinyCheckpoint.class.getResource("tiny-" + modelType).toURI());
     } catch (URISyntaxException e) {

@@ -108,11 +108,26 @@ class DistilTest {
         teacher,
         "--out",
         out,
+        "--set",
+        "verify.nli-reading=joint",
         "--overwrite");
     assertThat(out.resolve("training.json")).doesNotExist();
     assertThat(refused("train", "--train", claims, "--base", teacher, "--out", out))
         .contains("'train' did not write it");
     JsonNode record = json(out.resolve("student/distilled.json"));
+    assertThat(record.get("joint").asBoolean()).isTrue();
+    assertThat(
+            refused(
+                command(
+                    "verify",
+                    "--claims",
+                    claims,
+                    "--model",
+                    out,
+                    "--out",
+                    folder.resolve("no.jsonl"),
+                    "verify.nli-reading=sentences")))
+        .contains("distilled with another");
     assertThat(record.get("pairs").asInt()).isEqualTo(1);
     assertThat(record.at("/held_out/claims").asInt()).isEqualTo(60);
     assertThat(record.at("/held_out/by_gold").asBoolean()).isTrue();

@@ -1,15 +1,19 @@
 package dev.factmill.verify;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.node.IntNode;
 import dev.factmill.base.Json;
+import dev.factmill.base.Settings;
 import dev.factmill.claims.Claim;
 import dev.factmill.claims.Evidence;
 import dev.factmill.claims.Label;
 import dev.factmill.claims.Probabilities;
+import dev.factmill.model.Checkpoint;
 import dev.factmill.model.TextPair;
+import dev.factmill.model.TinyCheckpoint;
 import dev.factmill.text.Language;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -112,6 +116,57 @@ class NliReadingTest {
   }
 
   @Test
+  void aJointPremiseIsOfTheSubjectsSentencesWhichMayRefute() {
+    Reading reading = joint(WIKI, ROME, PARIS, WHALES, IRON, PARIS);
+    Probabilities refutes = new Probabilities(0.1, 0.6, 0.3);
+
+    assertThat(reading.pairs())
+        .singleElement()
+        .isEqualTo(
+            new TextPair(
+                "Eiffel Tower: It is in Paris. The Eiffel Tower is of iron.",
+                "The Eiffel Tower is in Rome."));
+    assertThat(reading.decide(List.of(refutes)))
+        .isEqualTo(new Reading.Decision(refutes, List.of(PARIS, IRON, ROME, WHALES, PARIS)));
+  }
+
+  @Test
+  void aJointPremiseOfOtherPagesNeverRefutesAndSupportsOnlyIfTheModelIsSure() {
+    Reading reading = joint(WIKI, ROME, WHALES);
+
+    assertThat(reading.pairs()).hasSize(1);
+    assertThat(reading.decide(List.of(new Probabilities(0, 1, 0))).probabilities())
+        .isEqualTo(Probabilities.NO_EVIDENCE);
+    assertThat(reading.decide(List.of(new Probabilities(0.9, 0, 0.1))).probabilities().likeliest())
+        .isEqualTo(Label.NOT_ENOUGH_INFO);
+    assertThat(
+            reading.decide(List.of(new Probabilities(0.98, 0, 0.02))).probabilities().likeliest())
+        .isEqualTo(Label.SUPPORTS);
+    assertThat(joint(WIKI).pairs()).isEmpty();
+  }
+
+  @Test
+  void givenEvidenceIsNeverJoined() {
+    assertThat(joint(null, PARIS, IRON).pairs()).hasSize(2);
+  }
+
+  @Test
+  void debertaReadsJointlyUnlessItsStudentWasTaughtOtherwise() {
+    Checkpoint deberta = Checkpoint.open(TinyCheckpoint.committed("deberta-v2"));
+    Checkpoint bert = Checkpoint.open(TinyCheckpoint.committed("bert"));
+    Student bySentence = new Student(deberta, 1, false);
+    Settings auto = Settings.defaults();
+    Settings joint = auto.with("verify.nli-reading", "joint");
+
+    assertThat(NliManner.from(auto, deberta, null).joint()).isTrue();
+    assertThat(NliManner.from(auto, deberta, bySentence).joint()).isFalse();
+    assertThat(NliManner.from(auto, bert, null).joint()).isFalse();
+    assertThat(NliManner.from(joint, bert, null).joint()).isTrue();
+    assertThatThrownBy(() -> NliManner.from(joint, deberta, bySentence))
+        .hasMessageContaining("verify.student=false");
+  }
+
+  @Test
   void logitsAreMappedByName() {
     float[] logits = {0, (float) Math.log(3), (float) Math.log(4)};
     Probabilities nli =
@@ -124,15 +179,21 @@ class NliReadingTest {
   }
 
   private static NliReading reading(Claim.Origin origin, Evidence... sentences) {
-    Claim claim =
-        new Claim(
-            IntNode.valueOf(0),
-            CLAIM,
-            List.of(sentences),
-            origin,
-            null,
-            Json.MAPPER.createObjectNode());
-    return new NliReading(claim, Language.ENGLISH, 2);
+    return new NliReading(claim(origin, sentences), Language.ENGLISH, 2);
+  }
+
+  private static Reading joint(Claim.Origin origin, Evidence... sentences) {
+    return new NliManner(true, 2).of(claim(origin, sentences), Language.ENGLISH);
+  }
+
+  private static Claim claim(Claim.Origin origin, Evidence... sentences) {
+    return new Claim(
+        IntNode.valueOf(0),
+        CLAIM,
+        List.of(sentences),
+        origin,
+        null,
+        Json.MAPPER.createObjectNode());
   }
 
   private static Evidence sentence(String page, String text) {
