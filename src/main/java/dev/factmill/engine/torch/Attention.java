@@ -1,5 +1,7 @@
 package dev.factmill.engine.torch;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.factmill.engine.Block;
 import dev.factmill.engine.Distances;
 import dev.factmill.engine.Value;
@@ -26,12 +28,19 @@ enum Attention {
     @SuppressWarnings("try") // A PointerScope works by being open.
     Tensor infer(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
       Tensor result = torch.empty_like(in.apply(block.query()));
+      // DeBERTa's scores are so large that rounding them to bf16 changes one verdict in a hundred.
+      Function<Value, Tensor> operands =
+          block.distances() == null
+              ? in
+              : block.operands().stream()
+                      .collect(toMap(x -> x, x -> in.apply(x).to(ScalarType.Float)))
+                  ::get;
       for (PackedBatch.Group group : batch.groups()) {
         try (PointerScope temporaries = new PointerScope()) {
           if (group.length() <= LONGEST_IN_FP32 && block.distances() == null) {
             fusedInFp32(block, group, in, result);
           } else {
-            new Matmuls(block, batch, group, in, result);
+            new Matmuls(block, batch, group, operands, result);
           }
         }
       }
