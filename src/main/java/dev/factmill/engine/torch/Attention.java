@@ -7,6 +7,7 @@ import dev.factmill.engine.Distances;
 import dev.factmill.engine.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.bytedeco.javacpp.PointerScope;
@@ -26,21 +27,14 @@ enum Attention {
   MATMULS {
     @Override
     @SuppressWarnings("try") // A PointerScope works by being open.
-    Tensor infer(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
+    Tensor result(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
       Tensor result = torch.empty_like(in.apply(block.query()));
-      // DeBERTa's scores are so large that rounding them to bf16 changes one verdict in a hundred.
-      Function<Value, Tensor> operands =
-          block.distances() == null
-              ? in
-              : block.operands().stream()
-                      .collect(toMap(x -> x, x -> in.apply(x).to(ScalarType.Float)))
-                  ::get;
       for (PackedBatch.Group group : batch.groups()) {
         try (PointerScope temporaries = new PointerScope()) {
           if (group.length() <= LONGEST_IN_FP32 && block.distances() == null) {
             fusedInFp32(block, group, in, result);
           } else {
-            new Matmuls(block, batch, group, operands, result);
+            new Matmuls(block, batch, group, in, result);
           }
         }
       }
@@ -99,7 +93,17 @@ enum Attention {
   abstract Pass run(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in);
 
   /** The result alone, where no gradient will be asked for. */
-  Tensor infer(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
+  final Tensor infer(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
+    if (block.distances() == null) {
+      return result(block, batch, in);
+    }
+    // DeBERTa's scores are so large that rounding them to bf16 changes one verdict in a hundred.
+    Map<Value, Tensor> exact =
+        block.operands().stream().collect(toMap(x -> x, x -> in.apply(x).to(ScalarType.Float)));
+    return result(block, batch, exact::get).to(in.apply(block.query()).scalar_type());
+  }
+
+  Tensor result(Block.Attention block, PackedBatch batch, Function<Value, Tensor> in) {
     return run(block, batch, in).result();
   }
 
