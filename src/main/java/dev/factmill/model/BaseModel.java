@@ -2,6 +2,7 @@ package dev.factmill.model;
 
 import dev.factmill.base.InputException;
 import dev.factmill.engine.DropoutMasks;
+import dev.factmill.engine.Precision;
 import dev.factmill.engine.Weight;
 import dev.factmill.engine.WeightSource;
 import java.nio.ByteBuffer;
@@ -24,6 +25,9 @@ public final class BaseModel {
 
   /** A trained number has a value, a gradient, two moments and a bf16 copy or two. */
   private static final int BYTES_PER_TRAINED_NUMBER = 20;
+
+  /** As measured on BERT-base, which keeps 0.6 MB a token in bf16. */
+  private static final int KEPT_STATES_PER_LAYER = 32;
 
   private final ModelFiles folder;
 
@@ -82,6 +86,13 @@ public final class BaseModel {
             .filter(weight -> !(freezeWordEmbeddings && Bert.isWordTable(weight)))
             .mapToLong(Weight::size)
             .sum();
+  }
+
+  /** About what a pass over so many tokens keeps for its way back. */
+  public long activationBytes(long tokens, Precision precision) {
+    BertConfig config = folder.config();
+    int numberBytes = precision == Precision.BF16 ? 2 : 4;
+    return tokens * config.layers() * config.hidden() * KEPT_STATES_PER_LAYER * numberBytes;
   }
 
   ModelFiles folder() {

@@ -69,6 +69,7 @@ public final class PairTrainer implements AutoCloseable {
   private static final String STEPS = "steps";
 
   private final ModelFiles base;
+  private final WeightSource start;
   private final BertConfig config;
   private final Options options;
   private final Workers workers;
@@ -91,7 +92,7 @@ public final class PairTrainer implements AutoCloseable {
     this.options = options;
     this.workers = workers;
     this.engine = engine;
-    WeightSource start = model.start(head, options.seed());
+    start = model.start(head, options.seed());
     Graph graph = Bert.classifier(config, options.dropout());
     Set<Weight> frozen =
         graph.weights().stream()
@@ -156,6 +157,13 @@ public final class PairTrainer implements AutoCloseable {
     }
     steps++;
     return new Step(totalLoss, norm);
+  }
+
+  /** Averages the weights with those that they started from (Wortsman et al., 2022). */
+  public void blendWithBase(double baseShare) {
+    requireOpen();
+    optimiser.moveTowards(start, baseShare);
+    weightsChanged();
   }
 
   /** The steps taken, those of a restored state included. */

@@ -27,6 +27,7 @@ public record FitOptions(
     double labelSmoothing,
     boolean classWeights,
     boolean freezeWordEmbeddings,
+    double blend,
     int evaluateEvery,
     Best best,
     int patience,
@@ -51,6 +52,9 @@ public record FitOptions(
   }
 
   public FitOptions {
+    if (blend > 0 && best != Best.LAST) {
+      throw new InputException("train.blend is of the last step's model; set train.best = last");
+    }
     if (architecture.isGraph() && sentences > MAX_NODES) {
       throw new InputException(
           "for %s, retrieve.l must be %d at most, not %d"
@@ -115,6 +119,7 @@ public record FitOptions(
         settings.number("train.label-smoothing", 0, 0.9),
         settings.flag("train.class-weights"),
         settings.flag("train.freeze-word-embeddings"),
+        settings.number("train.blend", 0, 1),
         settings.integer("train.evaluate-every", 0, Integer.MAX_VALUE),
         settings.choice("train.best", Best.class),
         settings.integer("train.patience", 0, Integer.MAX_VALUE),

@@ -7,6 +7,7 @@ import dev.factmill.base.Json;
 import dev.factmill.base.Settings;
 import dev.factmill.base.Sparks;
 import dev.factmill.claims.Label;
+import dev.factmill.engine.Device;
 import dev.factmill.model.Architecture;
 import dev.factmill.model.BaseModel;
 import dev.factmill.model.Head;
@@ -71,6 +72,11 @@ public final class Trainer {
     base = LocalCopies.openModel(storage, baseName, BaseModel::locate);
     baseChecksum = base.fingerprint();
     head = head(baseName);
+    if (fit.blend() > 0 && head.fresh()) {
+      throw new InputException(
+          "train.blend needs a base model whose head is kept, and \"%s\" gets a new one"
+              .formatted(baseName));
+    }
     input =
         new ConcatInput(
             fit.architecture().isGraph() ? fit.architecture() : null,
@@ -79,9 +85,13 @@ public final class Trainer {
             fit.sentences(),
             fit.maxTokens(),
             null);
-    ExecutorMemory.requireRoomToTrain(
-        base.trainingBytes(fit.freezeWordEmbeddings()), Sparks.conf());
     compute = Compute.from(settings);
+    ExecutorMemory.requireRoomToTrain(
+        base.trainingBytes(fit.freezeWordEmbeddings()),
+        Device.CPU.equals(compute.device())
+            ? base.activationBytes(run.batchTokens(), compute.precision())
+            : 0,
+        Sparks.conf());
     if (compute.int8() == Compute.Int8.ALWAYS) {
       throw new InputException("int8 is for verifying, not for training; use --precision auto");
     }

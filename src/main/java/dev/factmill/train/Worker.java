@@ -98,6 +98,9 @@ final class Worker {
     while (!isOver()) {
       context.killTaskIfInterrupted();
       step();
+      if (trainer.steps() == schedule.steps() && plan.fit().blend() > 0) {
+        trainer.blendWithBase(plan.fit().blend());
+      }
       if (schedule.evaluatesAfter(trainer.steps())) {
         evaluate();
       }

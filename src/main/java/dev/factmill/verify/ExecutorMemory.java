@@ -15,21 +15,22 @@ public final class ExecutorMemory {
 
   static void requireRoomFor(long weightBytes, SparkConf spark) {
     // Weights are held twice while they are packed.
-    require(2 * weightBytes, spark);
+    require(2 * weightBytes, 0, spark);
   }
 
   /** Each task of an executor may be a worker, with a model of its own. */
-  public static void requireRoomToTrain(long workerBytes, SparkConf spark) {
+  public static void requireRoomToTrain(long workerBytes, long activationBytes, SparkConf spark) {
     long tasks = spark.getInt("spark.executor.cores", 1) / spark.getInt("spark.task.cpus", 1);
-    require(tasks * workerBytes, spark);
+    require(tasks * workerBytes, tasks * activationBytes, spark);
   }
 
-  private static void require(long modelBytes, SparkConf spark) {
+  private static void require(long modelBytes, long activationBytes, SparkConf spark) {
     if (!spark.get("spark.master", "").matches("yarn.*|k8s:.*")) {
       return;
     }
     long cores = spark.getInt("spark.executor.cores", 1);
-    long needed = LIBRARIES_MIB + (modelBytes >> 20) + PER_CORE_MIB * cores;
+    long needed =
+        LIBRARIES_MIB + (modelBytes >> 20) + Math.max(activationBytes >> 20, PER_CORE_MIB * cores);
     long given = overheadMib(spark);
     if (given < needed) {
       throw new InputException(

@@ -17,6 +17,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.ArrayUtils;
 
 /** A short run of PyTorch on a tiny checkpoint; see src/test/python/reference_training.py. */
 public final class TinyTraining {
@@ -129,6 +130,14 @@ public final class TinyTraining {
   /** Softmax cancels a key's bias, so its gradient is rounding noise, which Adam magnifies. */
   private static boolean isIdle(Weight weight) {
     return weight.name().endsWith(".key.bias");
+  }
+
+  /** All of a checkpoint's, end to end. */
+  public static float[] weights(Path checkpoint) {
+    Checkpoint model = Checkpoint.open(checkpoint);
+    return model.graph().weights().stream()
+        .map(weight -> numbers(model.weights(), weight))
+        .reduce(new float[0], ArrayUtils::addAll);
   }
 
   static float[] numbers(WeightSource source, Weight weight) {

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.factmill.base.Json;
 import dev.factmill.base.Sparks;
 import dev.factmill.cli.Cli;
+import dev.factmill.model.TinyTraining;
 import dev.factmill.store.RemoteDisk;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,6 +77,26 @@ class TrainTest {
     assertThat(config(out).at("/factmill/calibration")).isEqualTo(fit.get("calibration"));
     // Dev is drawn like the held-out rows, and was evaluated before calibration.
     assertThat(verifiedDevLoss()).isLessThan(Toy.run(out).at("/best/loss").asDouble() - 1e-3);
+  }
+
+  @Test
+  void aBlendLiesBetweenTheBaseAndTheLastStep() throws IOException {
+    Path blended = folder.resolve("blended");
+    ok(train(out, "train.best=last"));
+    ok(train(blended, "train.best=last", "train.blend=0.25"));
+
+    float[] start = TinyTraining.weights(base);
+    float[] end = TinyTraining.weights(out);
+    float[] expected = new float[start.length];
+    for (int i = 0; i < start.length; i++) {
+      expected[i] = 0.25f * start[i] + 0.75f * end[i];
+    }
+    assertThat(TinyTraining.weights(blended))
+        .isNotEqualTo(end)
+        .containsExactly(expected, within(1e-5f));
+    assertThat(refused(train(out, "train.blend=0.5"))).contains("train.best = last");
+    assertThat(refused(train(out, "train.blend=0.5", "train.best=last", "train.head=new")))
+        .contains("gets a new one");
   }
 
   private double verifiedDevLoss() throws IOException {

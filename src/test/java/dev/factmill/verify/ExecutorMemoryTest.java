@@ -15,4 +15,11 @@ class ExecutorMemoryTest {
     yarn.set("spark.executor.memoryOverhead", "1240m");
     assertThatCode(() -> ExecutorMemory.requireRoomFor(300 << 20, yarn)).doesNotThrowAnyException();
   }
+
+  @Test
+  void eachWorkerNeedsRoomForItsActivations() {
+    SparkConf yarn = new SparkConf(false).setMaster("yarn").set("spark.executor.cores", "2");
+    assertThatThrownBy(() -> ExecutorMemory.requireRoomToTrain(100 << 20, 1000 << 20, yarn))
+        .hasMessageContaining("spark.executor.memoryOverhead=2712m");
+  }
 }

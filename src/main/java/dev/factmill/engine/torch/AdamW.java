@@ -120,6 +120,11 @@ public final class AdamW implements Parameters, AutoCloseable {
     return norm;
   }
 
+  /** Moves the trained weights this share of the way to the source's. */
+  public void moveTowards(WeightSource source, double share) {
+    values.moveTowards(source, share);
+  }
+
   /** One pass over memory, in which the gradients are also divided by any excess of their norm. */
   private void update(long from, long size, double decay, long number, double rate, double excess) {
     try (PointerScope scope = new PointerScope()) {

@@ -52,6 +52,17 @@ public final class FlatWeights implements WeightSource, AutoCloseable {
     }
   }
 
+  /** Moves each number this share of the way to the source's. */
+  void moveTowards(WeightSource source, double share) {
+    for (Weight weight : offsets.keySet()) {
+      try (PointerScope scope = new PointerScope()) {
+        Tensor target = torch.empty_like(part(weight));
+        Libtorch.fill(target, weight, source);
+        part(weight).lerp_(target, new Scalar(share));
+      }
+    }
+  }
+
   /** From a GPU a copy; else the buffer's own memory, which is good until {@link #close}. */
   @Override
   public Values read(Weight weight) {
