@@ -59,7 +59,7 @@ public final class PerExecutor<T extends AutoCloseable> {
   private void holdUntilTaskEnds(Entry<T> entry) {
     TaskContext task = TaskContext.get();
     if (task != null && entry.tasks.add(task)) {
-      task.addTaskCompletionListener((TaskCompletionListener) ended -> forget(entry, ended));
+      task.addTaskCompletionListener((TaskCompletionListener) ended -> forget(entry, task));
     }
   }
 

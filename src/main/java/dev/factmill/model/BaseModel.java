@@ -88,8 +88,14 @@ public final class BaseModel {
             .sum();
   }
 
-  /** About what a pass over so many tokens keeps for its way back. */
-  public long activationBytes(long tokens, Precision precision) {
+  /**
+   * About what a worker's cores keep for their way back.
+   *
+   * @param rowTokens the most in a row, which is never divided
+   */
+  public long activationBytes(int batchTokens, int cores, long rowTokens, Precision precision) {
+    long tokens =
+        Math.max(rowTokens, (long) cores * Batches.sharing(batchTokens, cores).maxTokens());
     BertConfig config = folder.config();
     int numberBytes = precision == Precision.BF16 ? 2 : 4;
     return tokens * config.layers() * config.hidden() * KEPT_STATES_PER_LAYER * numberBytes;

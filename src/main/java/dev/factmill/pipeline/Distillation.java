@@ -187,12 +187,14 @@ public final class Distillation {
             mostLoss);
     double seconds = (System.nanoTime() - start) / 1e9;
     double saved = examination.secondsSaved() / Sparks.context().defaultParallelism();
+    boolean retrieved =
+        search != null || claims.sample().stream().anyMatch(c -> c.origin() != null);
     Result result =
         new Result(
             Student.FORMAT,
             teacher.fingerprint(),
             examination.margin(),
-            verifier.readsJointly(),
+            verifier.readsJointly() && retrieved,
             layers,
             claims.claims(),
             claims.rejected(),

@@ -38,7 +38,9 @@ public record ReportPage(
   private static final int SHORT_LIST = 1000;
 
   private static final int SENTENCES = 5;
-  private static final int SENTENCES_IN_A_LONG_LIST = 2;
+
+  /** As many as a default model reads together. */
+  private static final int SENTENCES_IN_A_LONG_LIST = 3;
 
   /** A name and a value. */
   public record Fact(String name, String value) {}

@@ -52,9 +52,6 @@ public record FitOptions(
   }
 
   public FitOptions {
-    if (blend > 0 && best != Best.LAST) {
-      throw new InputException("train.blend is of the last step's model; set train.best = last");
-    }
     if (architecture.isGraph() && sentences > MAX_NODES) {
       throw new InputException(
           "for %s, retrieve.l must be %d at most, not %d"

@@ -72,11 +72,6 @@ public final class Trainer {
     base = LocalCopies.openModel(storage, baseName, BaseModel::locate);
     baseChecksum = base.fingerprint();
     head = head(baseName);
-    if (fit.blend() > 0 && head.fresh()) {
-      throw new InputException(
-          "train.blend needs a base model whose head is kept, and \"%s\" gets a new one"
-              .formatted(baseName));
-    }
     input =
         new ConcatInput(
             fit.architecture().isGraph() ? fit.architecture() : null,
@@ -86,10 +81,12 @@ public final class Trainer {
             fit.maxTokens(),
             null);
     compute = Compute.from(settings);
+    long rowTokens = (long) fit.maxTokens() * (fit.architecture().isGraph() ? fit.sentences() : 1);
     ExecutorMemory.requireRoomToTrain(
         base.trainingBytes(fit.freezeWordEmbeddings()),
         Device.CPU.equals(compute.device())
-            ? base.activationBytes(run.batchTokens(), compute.precision())
+            ? base.activationBytes(
+                run.batchTokens(), compute.threads(), rowTokens, compute.precision())
             : 0,
         Sparks.conf());
     if (compute.int8() == Compute.Int8.ALWAYS) {

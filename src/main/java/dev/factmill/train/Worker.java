@@ -98,7 +98,8 @@ final class Worker {
     while (!isOver()) {
       context.killTaskIfInterrupted();
       step();
-      if (trainer.steps() == schedule.steps() && plan.fit().blend() > 0) {
+      // A new head's random start is worth nothing.
+      if (trainer.steps() == schedule.steps() && plan.fit().blend() > 0 && !plan.head().fresh()) {
         trainer.blendWithBase(plan.fit().blend());
       }
       if (schedule.evaluatesAfter(trainer.steps())) {

@@ -34,7 +34,7 @@ import org.apache.spark.api.java.function.Function0;
  */
 record Int8Scales(Ranges ranges, double error) implements Serializable {
   /** Of the pairs, and of how an engine uses the ranges. */
-  static final int VERSION = 1;
+  static final int VERSION = 2;
 
   /** In a narrower model the linear layers are too small a part of the work. */
   private static final int NARROWEST = 256;

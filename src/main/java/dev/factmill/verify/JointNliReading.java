@@ -47,7 +47,8 @@ final class JointNliReading implements Reading {
     Probabilities answer = answers.get(0);
     if (!onSubject) {
       double supports = NliReading.withOddsScaled(answer.supports(), OFF_SUBJECT_DISCOUNT);
-      answer = new Probabilities(supports, 0, 1 - supports);
+      answer =
+          supports > 0.5 ? new Probabilities(supports, 0, 1 - supports) : Probabilities.NO_EVIDENCE;
     }
     return new Decision(answer, ListUtils.union(read, ListUtils.subtract(claim.evidence(), read)));
   }

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 record Tier(SharedModel model, boolean isStudent, @Nullable Ranges ranges, double margin)
     implements Serializable {
+  /** Of how the engines compute logits. */
+  private static final int VERSION = 2;
+
   /** Apart, or a student and its teacher would close each other in turn. */
   private static final PerExecutor<PairClassifier> TEACHERS = new PerExecutor<>();
 
@@ -55,7 +58,7 @@ record Tier(SharedModel model, boolean isStudent, @Nullable Ranges ranges, doubl
   String key(Object pair) {
     var floats = model.options().precision();
     Object precision = ranges == null ? floats : List.of(floats, Int8Scales.VERSION);
-    return Fingerprint.of(model.checksum(), precision, model.options().maxTokens(), pair)
+    return Fingerprint.of(VERSION, model.checksum(), precision, model.options().maxTokens(), pair)
         .substring(0, Answers.KEY_LENGTH);
   }
 

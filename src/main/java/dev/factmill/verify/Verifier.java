@@ -48,7 +48,7 @@ public final class Verifier {
             settings.integer("verify.batch-tokens", 1, 1 << 16));
     student =
         settings.flag("verify.student") ? Student.of(storage, name, checkpoint).orElse(null) : null;
-    nli = NliManner.from(settings, checkpoint, student);
+    nli = NliManner.from(settings, checkpoint, head.isNli() ? student : null);
     long studentBytes = student == null ? 0 : student.checkpoint().weightBytes();
     ExecutorMemory.requireRoomFor(checkpoint.weightBytes() + studentBytes, Sparks.conf());
   }
@@ -74,9 +74,9 @@ public final class Verifier {
     return checkpoint;
   }
 
-  /** Whether, as an NLI model, it reads retrieved sentences as one premise. */
+  /** Whether it is an NLI model that reads retrieved sentences as one premise. */
   public boolean readsJointly() {
-    return nli.joint();
+    return head.isNli() && nli.joint();
   }
 
   /** In int8 if that is to be used, and then in floating point. */

@@ -78,6 +78,15 @@ class LanesTest {
     assertThat(batches.atOnce(List.of(10, 4096, 10))).isEqualTo(1);
   }
 
+  @Test
+  void theMemoryAskedForCoversEachCoresLeastBatchAndTheLongestRow() {
+    BaseModel base = BaseModel.open(MODEL.folder());
+    long token = base.activationBytes(1, 1, 1, Precision.BF16);
+
+    assertThat(base.activationBytes(256, 8, 128, Precision.BF16)).isEqualTo(2048 * token);
+    assertThat(base.activationBytes(2048, 2, 4096, Precision.FP32)).isEqualTo(2 * 4096 * token);
+  }
+
   private static List<float[]> logits(int threads) {
     var options =
         new PairClassifier.Options(EngineName.TORCH, Device.CPU, Precision.FP32, 64, 100, threads);

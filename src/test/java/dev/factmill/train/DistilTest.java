@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.ArrayUtils;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -108,29 +109,44 @@ class DistilTest {
         teacher,
         "--out",
         out,
-        "--set",
-        "verify.nli-reading=joint",
         "--overwrite");
     assertThat(out.resolve("training.json")).doesNotExist();
     assertThat(refused("train", "--train", claims, "--base", teacher, "--out", out))
         .contains("'train' did not write it");
     JsonNode record = json(out.resolve("student/distilled.json"));
-    assertThat(record.get("joint").asBoolean()).isTrue();
-    assertThat(
-            refused(
-                command(
-                    "verify",
-                    "--claims",
-                    claims,
-                    "--model",
-                    out,
-                    "--out",
-                    folder.resolve("no.jsonl"),
-                    "verify.nli-reading=sentences")))
-        .contains("distilled with another");
     assertThat(record.get("pairs").asInt()).isEqualTo(1);
     assertThat(record.at("/held_out/claims").asInt()).isEqualTo(60);
     assertThat(record.at("/held_out/by_gold").asBoolean()).isTrue();
+  }
+
+  @Test
+  void aStudentIsAskedJointlyOnlyIfItWasTaughtSo() throws IOException {
+    Path rows = folder.resolve("rows.jsonl");
+    Path wiki = folder.resolve("wiki");
+    Path pages =
+        Files.writeString(
+            folder.resolve("pages.jsonl"),
+            Files.readString(rows).replace("\"claim\"", "\"text\"").replace("\"id\"", "\"note\""));
+    ok("refresh", "--dump", pages, "--wiki", wiki, "--language", "en");
+    Path joint = folder.resolve("joint");
+    Path single = folder.resolve("single");
+    Object[] distil =
+        command(
+            "distil",
+            "--model",
+            Cli.nliModel(Files.createTempDirectory(folder, "nli")),
+            "verify.nli-reading=joint");
+    ok(ArrayUtils.addAll(distil, "--claims", rows, "--out", single));
+    ok(ArrayUtils.addAll(distil, "--claims", rows, "--wiki", wiki, "--out", joint));
+
+    assertThat(json(single.resolve("student/distilled.json")).get("joint").asBoolean()).isFalse();
+    assertThat(json(joint.resolve("student/distilled.json")).get("joint").asBoolean()).isTrue();
+    assertThat(
+            refused(
+                ArrayUtils.addAll(
+                    verifying(joint, folder.resolve("no.jsonl")),
+                    command("verify.nli-reading=sentences"))))
+        .contains("distilled with another");
   }
 
   @Test

@@ -94,9 +94,15 @@ class TrainTest {
     assertThat(TinyTraining.weights(blended))
         .isNotEqualTo(end)
         .containsExactly(expected, within(1e-5f));
-    assertThat(refused(train(out, "train.blend=0.5"))).contains("train.best = last");
-    assertThat(refused(train(out, "train.blend=0.5", "train.best=last", "train.head=new")))
-        .contains("gets a new one");
+  }
+
+  @Test
+  void aModelWithANewHeadIsNotBlended() {
+    Path blended = folder.resolve("blended");
+    ok(train(out, "train.max-steps=3", "train.head=new"));
+    ok(train(blended, "train.max-steps=3", "train.head=new", "train.blend=0.5"));
+
+    assertThat(TinyTraining.weights(blended)).isEqualTo(TinyTraining.weights(out));
   }
 
   private double verifiedDevLoss() throws IOException {

@@ -135,7 +135,7 @@ class NliReadingTest {
     Reading reading = joint(WIKI, ROME, WHALES);
 
     assertThat(reading.pairs()).hasSize(1);
-    assertThat(reading.decide(List.of(new Probabilities(0, 1, 0))).probabilities())
+    assertThat(reading.decide(List.of(new Probabilities(0.01, 0.9, 0.09))).probabilities())
         .isEqualTo(Probabilities.NO_EVIDENCE);
     assertThat(reading.decide(List.of(new Probabilities(0.9, 0, 0.1))).probabilities().likeliest())
         .isEqualTo(Label.NOT_ENOUGH_INFO);

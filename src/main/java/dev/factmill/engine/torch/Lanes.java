@@ -23,6 +23,8 @@ final class Lanes {
       Executors.newCachedThreadPool(
           BasicThreadFactory.builder().namingPattern("libtorch-lane-%d").daemon(true).build());
 
+  private static final AtomicInteger CALLERS = new AtomicInteger();
+
   private Lanes() {}
 
   /**
@@ -31,8 +33,6 @@ final class Lanes {
    */
   static <T> List<T> map(Setup setup, int atOnce, int jobs, IntFunction<T> job) {
     int lanes = NumberUtils.min(setup.lanes(), atOnce, jobs);
-    // Several lanes would queue for its one pool of threads.
-    openblas_nolapack.blas_set_num_threads(lanes == 1 ? setup.threads() : 1);
     AtomicReferenceArray<T> results = new AtomicReferenceArray<>(jobs);
     AtomicInteger next = new AtomicInteger();
     Runnable lane =
@@ -43,7 +43,12 @@ final class Lanes {
           }
         };
     Executor executor = lanes == 1 ? Runnable::run : THREADS;
+    boolean alone = CALLERS.incrementAndGet() == 1 && lanes == 1;
     try {
+      if (setup.threads() > 1) {
+        // Several lanes would queue for the process's one pool of these threads.
+        openblas_nolapack.blas_set_num_threads(alone ? setup.threads() : 1);
+      }
       CompletableFuture.allOf(
               IntStream.range(0, lanes)
                   .mapToObj(any -> CompletableFuture.runAsync(lane, executor))
@@ -51,6 +56,8 @@ final class Lanes {
           .join();
     } catch (CompletionException e) {
       ExceptionUtils.rethrow(e.getCause());
+    } finally {
+      CALLERS.decrementAndGet();
     }
     return IntStream.range(0, jobs).mapToObj(results::get).toList();
   }

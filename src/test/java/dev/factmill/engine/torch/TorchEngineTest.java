@@ -11,12 +11,37 @@ import dev.factmill.engine.Precision;
 import dev.factmill.model.Expected;
 import dev.factmill.model.TinyTraining;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.ThreadUtils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class TorchEngineTest {
+  @Test
+  void noMoreLanesRunThanTheCallerHasRoomFor() {
+    Libtorch.load();
+    Setup setup = new Setup(Precision.FP32, 8, Device.CPU, Attention.MATMULS, true);
+    AtomicInteger running = new AtomicInteger();
+
+    List<Integer> together =
+        Lanes.map(
+            setup,
+            2,
+            8,
+            job -> {
+              int seen = running.incrementAndGet();
+              ThreadUtils.sleepQuietly(Duration.ofMillis(20));
+              running.decrementAndGet();
+              return seen;
+            });
+
+    assertThat(together).hasSize(8).allMatch(seen -> seen <= 2);
+  }
+
   @ParameterizedTest
   @CsvSource({
     "FP32, true, 1e-5", "FP32, false, 1e-5",
