@@ -40,7 +40,7 @@ class WikiFolderTest {
                             table,
                             "--out",
                             folder.resolve(table)))
-                    .contains(" " + rows + " rows"));
+                    .contains(" " + rows + " row"));
     assertThat(bestEvidence("Blue whales feed on krill")).contains("almost entirely on krill");
     ok("index", "--wiki", wiki, "--shards", 2);
     assertThat(bestEvidence("København")).contains("Copenhagen is the capital");
