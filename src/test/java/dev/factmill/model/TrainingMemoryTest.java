@@ -36,10 +36,10 @@ class TrainingMemoryTest {
 
   public static void main(String[] args) throws IOException {
     Path folder = Path.of(args[1]);
-    // Two cores, so that libtorch runs its batches on threads of its own.
-    var how =
-        new PairClassifier.Options(
-            EngineName.valueOf(args[0]), Device.CPU, Precision.FP32, 64, 1024, 2);
+    EngineName engine = EngineName.valueOf(args[0]);
+    // With two cores, libtorch runs its batches on threads of its own.
+    int cores = engine == EngineName.TORCH ? 2 : 1;
+    var how = new PairClassifier.Options(engine, Device.CPU, Precision.FP32, 64, 1024, cores);
     var options = new PairTrainer.Options(how, 7, 0.1, 0, 0.01, 1, false);
     List<TextPair> pairs = PairClassifierTest.pairs(8);
     List<LabelledPair> batch =
