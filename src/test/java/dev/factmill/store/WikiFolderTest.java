@@ -40,7 +40,7 @@ class WikiFolderTest {
                             table,
                             "--out",
                             folder.resolve(table)))
-                    .contains(" " + rows + " row"));
+                    .contains(" " + rows + (rows == 1 ? " row to " : " rows to ")));
     assertThat(bestEvidence("Blue whales feed on krill")).contains("almost entirely on krill");
     ok("index", "--wiki", wiki, "--shards", 2);
     assertThat(bestEvidence("København")).contains("Copenhagen is the capital");
